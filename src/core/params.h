@@ -1,0 +1,151 @@
+/*
+ * A sketch's parameters and kind, and how those of two sketches combine.
+ */
+#ifndef HLL_PARAMS_H
+#define HLL_PARAMS_H
+
+#include <stdbool.h>
+
+#include "bytes.h"
+#include "status.h"
+
+#define HLL_MIN_LOG2M 4
+#define HLL_MAX_LOG2M 20
+#define HLL_MIN_REGWIDTH 1
+#define HLL_MAX_REGWIDTH 8
+#define HLL_MAX_EXPTHRESH 131072
+#define HLL_EXPTHRESH_AUTO (-1)
+#define HLL_CUTOFF_AUTO 63
+
+/* Which hash function filled a sketch. */
+typedef enum HllFamily
+{
+	HLL_MURMUR3,
+	HLL_REDIS
+} HllFamily;
+
+typedef struct HllParams
+{
+	uint8_t log2m;
+	uint8_t regwidth;
+	uint8_t cutoff; /* expthresh: 0, HLL_CUTOFF_AUTO, or k for 2^(k-1) */
+	uint8_t sparseon;
+	uint8_t family; /* an HllFamily */
+} HllParams;
+
+#define HLL_DEFAULT_PARAMS ((HllParams){14, 6, HLL_CUTOFF_AUTO, 1, HLL_MURMUR3})
+#define HLL_REDIS_PARAMS ((HllParams){14, 6, 0, 1, HLL_REDIS})
+#define HLL_REDIS_MAX_RANK 51
+
+typedef enum HllKind
+{
+	HLL_UNDEFINED,
+	HLL_EMPTY,
+	HLL_EXACT,
+	HLL_REGISTERS
+} HllKind;
+
+/* All that there is to a sketch besides its hashes or registers. */
+typedef struct HllShape
+{
+	HllParams params;
+	uint8_t kind; /* an HllKind */
+} HllShape;
+
+extern HllStatus hll_params_make(int64_t log2m, int64_t regwidth,
+								 int64_t expthresh, int64_t sparseon,
+								 HllParams *params);
+
+/* Wire and stored headers have a byte for the type and two for the modifiers.
+ */
+#define HLL_HEADER_SIZE 3
+
+/* The bit that is padding on the wire marks the Redis family in storage. */
+#define HLL_REDIS_BIT 0x80
+
+/* Encoding sets HLL_REDIS_BIT for that family; decoding ignores it. */
+extern uint16_t hll_params_encode(HllParams params);
+extern HllStatus hll_params_decode(uint16_t encoded, HllParams *params);
+
+/* True if a column with these modifiers takes such a sketch as it is. */
+extern bool hll_params_fit(HllParams params, HllParams column);
+
+/*
+ * The shape of a union. An exact result still turns into registers if its
+ * hashes pass the threshold.
+ */
+extern HllStatus hll_shape_union(HllShape a, HllShape b, HllShape *result);
+
+static inline bool
+hll_params_equal(HllParams a, HllParams b)
+{
+	return memcmp(&a, &b, sizeof(HllParams)) == 0;
+}
+
+static inline bool
+hll_shape_equal(HllShape a, HllShape b)
+{
+	return memcmp(&a, &b, sizeof(HllShape)) == 0;
+}
+
+static inline bool
+hll_shape_has_values(HllShape shape)
+{
+	return shape.kind >= HLL_EXACT;
+}
+
+static inline size_t
+hll_register_count(HllParams params)
+{
+	return (size_t) 1 << params.log2m;
+}
+
+static inline unsigned
+hll_register_limit(HllParams params)
+{
+	return (1U << params.regwidth) - 1;
+}
+
+static inline size_t
+hll_packed_size(HllParams params)
+{
+	return hll_register_count(params) / 8 * params.regwidth;
+}
+
+/* The modifier as users write it. */
+static inline int64_t
+hll_params_expthresh(HllParams params)
+{
+	if (params.cutoff == HLL_CUTOFF_AUTO)
+		return HLL_EXPTHRESH_AUTO;
+	return ((int64_t) 1 << params.cutoff) / 2;
+}
+
+/* The most hashes that an exact sketch holds. */
+static inline size_t
+hll_exact_limit(HllParams params)
+{
+	if (params.cutoff == HLL_CUTOFF_AUTO)
+		return HLL_MIN(hll_packed_size(params) / 8, 16383);
+	return (size_t) hll_params_expthresh(params);
+}
+
+static inline size_t
+hll_index_of(HllParams params, uint64_t hash)
+{
+	return hash & (hll_register_count(params) - 1);
+}
+
+/* The value that a hash offers its register. */
+static inline unsigned
+hll_rank_of(HllParams params, uint64_t hash)
+{
+	uint64_t rest = hash >> params.log2m;
+
+	if (HLL_LIKELY(rest != 0))
+		return HLL_MIN((unsigned) __builtin_ctzll(rest) + 1,
+					   hll_register_limit(params));
+	return params.family == HLL_REDIS ? HLL_REDIS_MAX_RANK : 0;
+}
+
+#endif
