@@ -1,0 +1,32 @@
+EXTENSION = hll
+DATA = hll--1.0.sql
+
+# postgresql-hll's library is hll.so, and its databases still need that file.
+MODULE_big = hll_sketch
+
+ROOT := $(dir $(firstword $(MAKEFILE_LIST)))
+objects = $(patsubst $(ROOT)%.c,%.o,$(sort $(wildcard $(ROOT)$(1)/*.c)))
+CORE_OBJS := $(call objects,src/core)
+NODE_OBJS := $(call objects,src/pg/node)
+OBJS = $(CORE_OBJS) $(call objects,src/pg) $(NODE_OBJS)
+
+REGRESS = $(basename $(notdir $(sort $(wildcard $(ROOT)sql/*.sql))))
+REGRESS_OPTS = --load-extension=hll --encoding=UTF8 --no-locale
+
+PG_CPPFLAGS = -I$(ROOT)src $(if $(NODE_OBJS),-DHLL_HAS_NODE)
+SHLIB_LINK = -lm
+EXTRA_CLEAN = $(OBJS:.o=.d)
+
+# The JIT cannot inline code that calls hidden functions, so make no bitcode.
+override with_llvm = no
+
+PG_CONFIG ?= pg_config
+PGXS := $(shell $(PG_CONFIG) --pgxs)
+include $(PGXS)
+
+# Without fused multiply-add, estimates round alike on every CPU.
+override CFLAGS += -ftree-vectorize -ffp-contract=off \
+	-Wno-declaration-after-statement -MMD -MP
+$(CORE_OBJS): override CFLAGS += -fvisibility=hidden
+
+-include $(OBJS:.o=.d)
