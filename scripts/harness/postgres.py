@@ -1,6 +1,7 @@
 """Private copies of PostgreSQL, and servers that run from them."""
 
 import os
+import re
 import shutil
 import tempfile
 from pathlib import Path
@@ -39,6 +40,9 @@ class Installation:
         self.sharedir = self._copy("--sharedir")
         self.libdir = self._copy("--pkglibdir")
         self.build = self.root / "build"
+        if run(self.bindir / "pg_config", "--sharedir").strip() != str(
+                self.sharedir):
+            self._relocate()
 
     def ask(self, option: str) -> str:
         return run(self.pg_config, option).strip()
@@ -48,6 +52,17 @@ class Installation:
         copy = self.root / original.relative_to("/")
         shutil.copytree(original, copy, dirs_exist_ok=True, ignore=unwanted)
         return copy
+
+    def _relocate(self) -> None:
+        """conda's binaries hold absolute paths, padded so they can change."""
+        prefix = re.escape(os.fsencode(Path(self.ask("--bindir")).parent))
+        root = os.fsencode(self.root)
+        padded_path = re.compile(
+            b"(%s(?:/bin|/lib|/share)\\0)\\0{%d}" % (prefix, len(root)))
+        for name in "postgres", "pg_config":
+            program = self.bindir / name
+            program.write_bytes(padded_path.sub(
+                lambda path: root + path[1], program.read_bytes()))
 
     def make(self, *arguments: str, **options: Any) -> str:
         """Run make on a copy of the source, to keep the checkout clean."""
