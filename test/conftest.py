@@ -13,6 +13,16 @@ from support import Connection
 database_numbers = itertools.count()
 
 
+def pytest_addoption(parser):
+    parser.addoption("--sanitize", action="store_true",
+                     help="run the extension under ASan and UBSan")
+
+
+def pytest_itemcollected(item):
+    if {"installation", "incumbent_installation"} & set(item.fixturenames):
+        item.add_marker("server")
+
+
 @pytest.fixture(scope="session")
 def scratch():
     with scratch_folder() as folder:
@@ -20,7 +30,9 @@ def scratch():
 
 
 @pytest.fixture(scope="session")
-def installation(scratch):
+def installation(scratch, pytestconfig):
+    if pytestconfig.getoption("sanitize"):
+        return Installation(scratch).install_sanitized()
     return Installation(scratch).install_extension("-Werror")
 
 
@@ -28,7 +40,9 @@ def installation(scratch):
 def server(installation):
     with Server(installation) as running:
         yield running
-        assert "terminated by signal" not in running.log.read_text()
+        log = running.log.read_text(errors="replace")
+        if "terminated by signal" in log:
+            pytest.fail(log[:log.index("terminated by signal") + 500][-8000:])
 
 
 @pytest.fixture(scope="session")

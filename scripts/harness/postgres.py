@@ -34,12 +34,13 @@ class Installation:
         self.scratch = scratch
         self.root = Path(tempfile.mkdtemp(dir=scratch, prefix="pg-"))
         self.root.chmod(0o755)
-        self.pg_config = pg_config or os.environ.get("PG_CONFIG", "pg_config")
+        self.pg_config = str(pg_config or os.getenv("PG_CONFIG", "pg_config"))
         self.version = int(self.ask("--version").split()[1].split(".")[0])
         self.bindir = self._copy("--bindir")
         self.sharedir = self._copy("--sharedir")
         self.libdir = self._copy("--pkglibdir")
         self.build = self.root / "build"
+        self.server_env: dict[str, str] = {}
         if run(self.bindir / "pg_config", "--sharedir").strip() != str(
                 self.sharedir):
             self._relocate()
@@ -83,6 +84,16 @@ class Installation:
                   f"CFLAGS={CFLAGS} {extra_flags}")
         return self
 
+    def install_sanitized(self) -> "Installation":
+        """Install under gcc's ASan and UBSan: a finding aborts the backend."""
+        self.server_env = {
+            "LD_PRELOAD": run("gcc", "-print-file-name=libasan.so").strip(),
+            "ASAN_OPTIONS": "abort_on_error=1:detect_leaks=0:"
+                            "detect_stack_use_after_return=0",
+            "UBSAN_OPTIONS": "abort_on_error=1:print_stacktrace=1"}
+        return self.install_extension(
+            "-fsanitize=address,undefined -fno-sanitize-recover=all")
+
     def install_incumbent(self) -> "Installation":
         """Install postgresql-hll from where setup.sh unpacked it."""
         files = Path(os.environ["HLL_INCUMBENT"])
@@ -117,12 +128,13 @@ class Server:
     def client(self, program: str, *arguments: Argument,
                **options: Any) -> str:
         """Run one of the installation's programs against this server."""
-        return run(self.installation.bindir / program, *arguments,
-                   env=self.env, **options)
+        options.setdefault("env", self.env)
+        return run(self.installation.bindir / program, *arguments, **options)
 
     def as_owner(self, program: str, *arguments: Argument) -> str:
         """The same, for a program that touches the data folder."""
         return self.client(program, *arguments, cwd=self.folder,
+                           env=self.env | self.installation.server_env,
                            **server_account())
 
     def psql(self, script: str, database: str = "postgres") -> str:
@@ -138,7 +150,8 @@ class Server:
                       "--auth=trust", "--encoding=UTF8", "--no-sync")
 
     def start(self) -> None:
-        settings = {**self.settings, "unix_socket_directories": self.folder}
+        settings = self.settings | {
+            "unix_socket_directories": str(self.folder)}
         with open(self.data / "postgresql.conf", "a") as file:
             file.writelines(f"{name} = '{value}'\n"
                             for name, value in settings.items())

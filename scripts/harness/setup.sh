@@ -83,11 +83,15 @@ need_postgres() {
     export PG_CONFIG
 }
 
+postgres_version() {
+    "$PG_CONFIG" --version | sed 's/^PostgreSQL \([0-9]*\).*/\1/'
+}
+
 # Sets HLL_INCUMBENT to the files of postgresql-hll, if this distribution has
 # it for the server in use. Installed, it would take our control file's name.
 need_incumbent() {
     local version folder
-    version=$("$PG_CONFIG" --version | sed 's/^PostgreSQL \([0-9]*\).*/\1/')
+    version=$(postgres_version)
     folder=$PWD/build/postgresql-$version-hll
     case $("$PG_CONFIG" --pkglibdir) in
         */usr/lib/postgresql/*) [ -d "$folder" ] || unpack_packages "$folder" "postgresql-$version-hll" || true ;;
