@@ -246,6 +246,44 @@ COMMENT ON OPERATOR || (hll_hashval, hll) IS 'add a hash';
 CREATE OPERATOR # (RIGHTARG = hll, FUNCTION = hll_cardinality);
 COMMENT ON OPERATOR # (NONE, hll) IS 'estimated number of distinct values';
 
+-- Error bars and overlap
+
+CREATE FUNCTION hll_bounds(
+    hll, confidence double precision DEFAULT 0.95,
+    OUT lower double precision, OUT estimate double precision,
+    OUT upper double precision
+)
+AS 'MODULE_PATHNAME' LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE;
+COMMENT ON FUNCTION hll_bounds(hll, double precision)
+IS 'estimated number of distinct values, with a confidence interval';
+
+CREATE FUNCTION hll_intersection_cardinality(a hll, b hll)
+RETURNS double precision
+AS 'MODULE_PATHNAME' LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE;
+COMMENT ON FUNCTION hll_intersection_cardinality(hll, hll)
+IS 'estimated number of values in both sketches';
+
+CREATE FUNCTION hll_difference_cardinality(a hll, b hll)
+RETURNS double precision
+AS 'MODULE_PATHNAME' LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE;
+COMMENT ON FUNCTION hll_difference_cardinality(hll, hll)
+IS 'estimated number of values in the first sketch but not the second';
+
+CREATE FUNCTION hll_jaccard(a hll, b hll) RETURNS double precision
+AS 'MODULE_PATHNAME' LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE;
+COMMENT ON FUNCTION hll_jaccard(hll, hll)
+IS 'estimated size of the intersection over that of the union';
+
+CREATE FUNCTION hll_overlap(
+    a hll, b hll, confidence double precision DEFAULT 0.95,
+    OUT only_a double precision, OUT only_b double precision,
+    OUT common double precision, OUT common_lower double precision,
+    OUT common_upper double precision
+)
+AS 'MODULE_PATHNAME' LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE;
+COMMENT ON FUNCTION hll_overlap(hll, hll, double precision)
+IS 'estimated parts of two sketches, with an interval for the common one';
+
 -- Redis
 
 CREATE FUNCTION hll_from_redis(bytea) RETURNS hll

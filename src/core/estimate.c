@@ -3,6 +3,13 @@
 #include <math.h>
 
 #define ALPHA_INFINITY 0.721347520444481703680 /* 1 / (2 ln 2) */
+#define LARGE_SET_BIAS 1.0794
+
+/*
+ * Above this the bias is under 3% of the standard error. Leaving it there
+ * keeps Redis's sketches, at log2m 14, in agreement with PFCOUNT.
+ */
+#define MAX_BIASED_LOG2M 10
 
 /* Stands in for the registers that are still zero, a fraction x of all. */
 static double
@@ -44,6 +51,21 @@ tau(double x)
 	return sum / 3;
 }
 
+/*
+ * The formula runs high by 0.5 / m while most registers are zero, and by
+ * (3 ln 2 - 1) / m once none is; the curve between is fitted to simulation.
+ */
+static double
+relative_bias(HllParams params, uint32_t zeros)
+{
+	double m = (double) hll_register_count(params);
+	double filled = 1 - zeros / m;
+
+	if (params.log2m > MAX_BIASED_LOG2M)
+		return 0;
+	return (0.5 + (LARGE_SET_BIAS - 0.5) * filled * filled) / m;
+}
+
 double
 hll_estimate(HllParams params, const uint32_t counts[HLL_HISTOGRAM_SIZE])
 {
@@ -60,6 +82,7 @@ hll_estimate(HllParams params, const uint32_t counts[HLL_HISTOGRAM_SIZE])
 	for (unsigned value = last_rank; value >= 1; value--)
 		sum = (sum + counts[value]) / 2;
 	sum += m * sigma(counts[0] / m);
+	sum *= 1 + relative_bias(params, counts[0]);
 	return sum > 0 ? ALPHA_INFINITY * m * m / sum : INFINITY;
 }
 
