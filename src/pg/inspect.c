@@ -72,14 +72,12 @@ static void
 print_hashes(StringInfo out, HllSketch *sketch)
 {
 	const uint64 *hashes = hll_sketch_hashes(sketch);
-	int digits = snprintf(NULL, 0, "%u", sketch->set.count);
 
 	appendStringInfo(out, "EXPLICIT, %u elements, ", sketch->set.count);
 	print_params(out, sketch->shape.params);
 	appendStringInfoChar(out, ':');
 	for (uint32 i = 0; i < sketch->set.count; i++)
-		appendStringInfo(out, "\n%*u: %20lld ", digits, i,
-						 (long long) hashes[i]);
+		appendStringInfo(out, "\n%u: %20lld ", i, (long long) hashes[i]);
 }
 
 static void
