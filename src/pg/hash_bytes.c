@@ -150,13 +150,13 @@ any_hash_function(HllHasher *hasher)
 
 	if (hasher->type == RECORDOID || hasher->type == RECORDARRAYOID)
 	{
-		hasher->element =
-			hll_hasher_by_equality(hasher->type, hasher->collation);
+		hasher->element = hll_hasher_by_either(hasher->type, hasher->collation);
 		return any_anonymous_row;
 	}
 	if (hasher->typbyval)
 		return hasher->type == INT8OID ? any_bigint : any_word;
-	if (hasher->typlen == -1)
+	/* postgresql-hll stores a sketch as the bytes that we send. */
+	if (hasher->typlen == -1 && !hll_is_sketch_type(hasher->type))
 		return any_varlena;
 	/* Sending a name would convert it to the client's encoding. */
 	if (hasher->typlen == -2 || hasher->type == NAMEOID)

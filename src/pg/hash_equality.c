@@ -89,7 +89,7 @@ typedef struct RowLayout
 } RowLayout;
 
 static RowLayout *
-make_row_layout(Oid type, int32 typmod, uint64 identifier)
+make_row_layout(Oid type, int32 typmod, uint64 identifier, HllHasherMaker make)
 {
 	RowLayout *layout = palloc(sizeof(RowLayout));
 
@@ -101,8 +101,7 @@ make_row_layout(Oid type, int32 typmod, uint64 identifier)
 		Form_pg_attribute field = TupleDescAttr(layout->descriptor, i);
 
 		if (!field->attisdropped)
-			layout->fields[i] =
-				hll_hasher_by_equality(field->atttypid, field->attcollation);
+			layout->fields[i] = make(field->atttypid, field->attcollation);
 	}
 	return layout;
 }
@@ -124,7 +123,8 @@ row_layout(HllHasher *hasher, HeapTupleHeader row)
 	MemoryContext caller = MemoryContextSwitchTo(AllocSetContextCreate(
 		GetMemoryChunkContext(hasher), "hll row layout", ALLOCSET_SMALL_SIZES));
 
-	hasher->cache = make_row_layout(type, typmod, identifier);
+	hasher->cache =
+		make_row_layout(type, typmod, identifier, hasher->make_part);
 	MemoryContextSwitchTo(caller);
 	return hasher->cache;
 }
@@ -248,7 +248,7 @@ prepare_range(HllHasher *hasher)
 	Oid subtype = range->rngelemtype->type_id;
 
 	hasher->cache = range;
-	hasher->element = hll_hasher_by_equality(subtype, range->rng_collation);
+	hasher->element = hasher->make_part(subtype, range->rng_collation);
 	return range->rng_cmp_proc_finfo.fn_oid ==
 		   lookup_type_cache(subtype, TYPECACHE_CMP_PROC)->cmp_proc;
 }
@@ -264,6 +264,12 @@ output_function(Oid type)
 	return hll_function_address(function);
 }
 
+bool
+hll_is_sketch_type(Oid type)
+{
+	return output_function(type) == hll_out;
+}
+
 static HllHashFunction
 hash_function(HllHasher *hasher)
 {
@@ -272,7 +278,7 @@ hash_function(HllHasher *hasher)
 
 	if (OidIsValid(element))
 	{
-		hasher->element = hll_hasher_by_equality(element, hasher->collation);
+		hasher->element = hasher->make_part(element, hasher->collation);
 		return hash_of_array;
 	}
 	if (type_is_rowtype(type))
@@ -282,38 +288,54 @@ hash_function(HllHasher *hasher)
 	if (type_is_multirange(type))
 	{
 		hasher->element =
-			hll_hasher_by_equality(get_multirange_range(type), InvalidOid);
-		return hash_of_multirange;
+			hasher->make_part(get_multirange_range(type), InvalidOid);
+		return hasher->element->hash == hash_of_range ? hash_of_multirange
+													  : NULL;
 	}
 	if (type == JSONBOID)
 		return hash_of_jsonb;
-
-	PGFunction output = output_function(type);
-
-	if (output == hll_hashval_out)
+	if (output_function(type) == hll_hashval_out)
 		return pass_through;
-	if (output == hll_out)
-		ereport(ERROR, errcode(ERRCODE_DATATYPE_MISMATCH),
-				errmsg("cannot count a sketch as a value"),
-				errhint("To merge sketches, use hll_union_agg."));
 	return hll_scalar_hash_function(type, hasher->collation);
+}
+
+/* The hash function is NULL if the type has none. */
+static HllHasher *
+make_hasher(Oid type, Oid collation, HllHasherMaker make_part)
+{
+	HllHasher *hasher = hll_hasher_allocate(type, collation);
+
+	check_stack_depth();
+	hasher->make_part = make_part;
+	hasher->hash = hash_function(hasher);
+	return hasher;
+}
+
+HllHasher *
+hll_hasher_by_either(Oid type, Oid collation)
+{
+	HllHasher *hasher = make_hasher(type, collation, hll_hasher_by_either);
+
+	return hasher->hash != NULL ? hasher : hll_hasher_of_bytes(type, collation);
 }
 
 HllHasher *
 hll_hasher_by_equality(Oid type, Oid collation)
 {
-	HllHasher *hasher = hll_hasher_allocate(type, collation);
+	HllHasher *hasher = make_hasher(type, collation, hll_hasher_by_equality);
 
-	check_stack_depth();
-	hasher->hash = hash_function(hasher);
-	if (hasher->hash == NULL)
+	if (hasher->hash != NULL)
+		return hasher;
+	if (hll_is_sketch_type(hasher->type))
 		ereport(ERROR, errcode(ERRCODE_DATATYPE_MISMATCH),
-				errmsg("cannot hash type %s by equality", format_type_be(type)),
-				errhint("Cast the value to %s.",
-						hasher->type == JSONOID
-							? "jsonb"
-							: "text, in a form that equal values share"));
-	return hasher;
+				errmsg("cannot count a sketch as a value"),
+				errhint("To merge sketches, use hll_union_agg."));
+	ereport(ERROR, errcode(ERRCODE_DATATYPE_MISMATCH),
+			errmsg("cannot hash type %s by equality", format_type_be(type)),
+			errhint("Cast the value to %s.",
+					hasher->type == JSONOID
+						? "jsonb"
+						: "text, in a form that equal values share"));
 }
 
 HllHasher *

@@ -277,8 +277,7 @@ hash_collated(HllHasher *hasher, Datum value)
 		hashtextextended, hasher->collation, value, Int64GetDatum(0))));
 }
 
-/* citext compares in lower case by the database's collation, whatever its own.
- */
+/* citext lowers case by the database's collation, whatever its own. */
 static uint64
 hash_citext(HllHasher *hasher, Datum value)
 {

@@ -15,6 +15,7 @@
 
 typedef struct HllHasher HllHasher;
 typedef uint64 (*HllHashFunction)(HllHasher *hasher, Datum value);
+typedef HllHasher *(*HllHasherMaker)(Oid type, Oid collation);
 
 struct HllHasher
 {
@@ -24,18 +25,23 @@ struct HllHasher
 	int16 typlen;
 	bool typbyval;
 	char typalign;
-	uint32 seed;		/* for hashers of bytes alone */
-	HllHasher *element; /* of an array, or a range's bounds */
-	void *cache;		/* the hash function's own */
+	uint32 seed;			  /* for hashers of bytes alone */
+	HllHasher *element;		  /* of an array, or a range's bounds */
+	void *cache;			  /* the hash function's own */
+	HllHasherMaker make_part; /* for elements, fields and bounds */
 };
-
-typedef HllHasher *(*HllHasherMaker)(Oid type, Oid collation);
 
 /* hll_hash's: values that = calls equal hash alike. */
 extern HllHasher *hll_hasher_by_equality(Oid type, Oid collation);
 
 /* hll_hash_any's, and the typed functions': as postgresql-hll hashes. */
 extern HllHasher *hll_hasher_of_bytes(Oid type, Oid collation);
+
+/* By equality, but by bytes for any part that hll_hash would refuse. */
+extern HllHasher *hll_hasher_by_either(Oid type, Oid collation);
+
+/* Whether the type is hll itself. */
+extern bool hll_is_sketch_type(Oid type);
 
 /* PFADD's hash of text or bytea. It needs no hasher. */
 static inline uint64

@@ -84,7 +84,7 @@ refuse_to_join_postgresql_hll(const char *its_setting)
 			ERROR, errcode(ERRCODE_OBJECT_NOT_IN_PREREQUISITE_STATE),
 			errmsg("postgresql-hll's library is loaded in this session"),
 			errhint(
-				"Remove \"hll\" from shared_preload_libraries and restart the server."));
+				"Remove \"hll\" from shared_preload_libraries and restart the server, or from session_preload_libraries and reconnect."));
 }
 
 void
