@@ -320,14 +320,15 @@ merge_viewed_hashes(HllSketch *sketch, const HllView *view)
 {
 	uint64_t on_stack[HASHES_ON_STACK];
 	uint64_t *hashes = on_stack;
+	size_t count = view->count;
 
-	if (view->count == 0)
+	if (count == 0)
 		return;
-	if (view->count > HASHES_ON_STACK)
+	if (count > HASHES_ON_STACK)
 		hashes = hll_allocate(&sketch->allocator, view->size);
-	for (size_t i = 0; i < view->count; i++)
+	for (size_t i = 0; i < count; i++)
 		hashes[i] = hll_view_hash(view, i);
-	merge_hashes(sketch, hashes, view->count);
+	merge_hashes(sketch, hashes, count);
 	if (hashes != on_stack)
 		hll_release(&sketch->allocator, hashes);
 }
