@@ -17,6 +17,8 @@ hll_kernels_available(const HllKernels *tables[HLL_MAX_KERNEL_TABLES])
 		__builtin_cpu_supports("avx512vbmi2") &&
 		__builtin_cpu_supports("avx512vpopcntdq"))
 		tables[count++] = &hll_avx512_kernels;
+#elif defined(HLL_HAS_NEON)
+	tables[count++] = &hll_neon_kernels;
 #endif
 	return count;
 }

@@ -3,8 +3,6 @@
  */
 #include "kernels_shared.h"
 
-#include <stdbool.h>
-
 #define TOP_BITS (HLL_EVERY_BYTE << 7)
 
 #define ONES(b) \

@@ -5,9 +5,18 @@
 #ifndef HLL_KERNELS_SHARED_H
 #define HLL_KERNELS_SHARED_H
 
+#include <stdbool.h>
+
 #include "kernels.h"
 
+#if defined(__aarch64__) && __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__
+#define HLL_HAS_NEON
+#endif
+
 #define HLL_EVERY_BYTE UINT64_C(0x0101010101010101)
+
+/* Few enough registers that their values span little, and bytes count them. */
+#define HLL_HISTOGRAM_BLOCK 2048
 
 extern const HllKernels hll_portable_kernels;
 extern const HllKernels hll_avx2_kernels;
@@ -36,6 +45,28 @@ hll_field_masks(int width)
 		.two = ((UINT64_C(1) << 2 * width) - 1) * UINT64_C(0x100000001),
 		.one = ((UINT64_C(1) << width) - 1) * UINT64_C(0x1000100010001),
 	};
+}
+
+/*
+ * The byte shuffle that moves two groups of `size` bytes into two 64-bit lanes,
+ * or out of them. A source of 0x80 gives zero on either kind of CPU.
+ */
+static inline void
+hll_lane_shuffle(uint8_t sources[16], int size, HllBitOrder order,
+				 bool into_lanes)
+{
+	memset(sources, 0x80, 16);
+	for (int at = 0; at < 2 * size; at++)
+	{
+		int in_lanes =
+			at / size * 8 +
+			(order == HLL_TOP_BIT_FIRST ? size - 1 - at % size : at % size);
+
+		if (into_lanes)
+			sources[in_lanes] = at;
+		else
+			sources[at] = in_lanes;
+	}
 }
 
 /* Writes bits from the low end of each byte. Needs 8 bytes of slack. */

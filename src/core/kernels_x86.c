@@ -6,15 +6,11 @@
 #ifdef __x86_64__
 
 #include <immintrin.h>
-#include <stdbool.h>
 
 #define AVX2 __attribute__((target("avx2,bmi,bmi2,popcnt")))
 #define AVX512 \
 	__attribute__((target( \
 		"avx2,bmi,bmi2,popcnt,avx512f,avx512bw,avx512vbmi,avx512vbmi2,avx512vpopcntdq")))
-
-/* Few enough registers that their values span little, and bytes count them. */
-#define HISTOGRAM_BLOCK 2048
 
 static inline AVX2 __m256i
 load(const void *from)
@@ -64,28 +60,12 @@ move_fields(__m256i lanes, uint64_t mask, int from, int to)
 	return (lanes & keep) | _mm256_sllv_epi64(upper, _mm256_set1_epi64x(to));
 }
 
-/* Where byte `at` of two groups of `size` bytes goes in two 64-bit lanes. */
-static int
-lane_byte(int at, int size, HllBitOrder order)
-{
-	return at / size * 8 +
-		   (order == HLL_TOP_BIT_FIRST ? size - 1 - at % size : at % size);
-}
-
-/* The shuffle that moves such groups into lanes, or out of them. */
 static inline AVX2 __m256i
 lane_shuffle(int size, HllBitOrder order, bool into_lanes)
 {
 	uint8_t sources[16];
 
-	memset(sources, 0x80, sizeof(sources));
-	for (int at = 0; at < 2 * size; at++)
-	{
-		if (into_lanes)
-			sources[lane_byte(at, size, order)] = at;
-		else
-			sources[at] = lane_byte(at, size, order);
-	}
+	hll_lane_shuffle(sources, size, order, into_lanes);
 	return load_twice(sources);
 }
 
@@ -180,7 +160,7 @@ histogram(uint32_t *counts, const uint8_t *registers, size_t count)
 {
 	while (count >= 32)
 	{
-		size_t block = HLL_MIN(count / 32 * 32, HISTOGRAM_BLOCK);
+		size_t block = HLL_MIN(count / 32 * 32, HLL_HISTOGRAM_BLOCK);
 		unsigned value;
 		unsigned greatest;
 
@@ -383,7 +363,7 @@ histogram_avx512(uint32_t *counts, const uint8_t *registers, size_t count)
 {
 	while (count >= 64)
 	{
-		size_t block = HLL_MIN(count / 64 * 64, HISTOGRAM_BLOCK);
+		size_t block = HLL_MIN(count / 64 * 64, HLL_HISTOGRAM_BLOCK);
 		unsigned value;
 		unsigned greatest;
 
