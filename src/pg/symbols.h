@@ -25,6 +25,9 @@ extern PGDLLEXPORT Datum hll_add_value_trans(PG_FUNCTION_ARGS);
 extern PGDLLEXPORT Datum hll_count_trans(PG_FUNCTION_ARGS);
 extern PGDLLEXPORT Datum hll_redis_trans(PG_FUNCTION_ARGS);
 extern PGDLLEXPORT Datum hll_union_trans(PG_FUNCTION_ARGS);
+extern PGDLLEXPORT Datum hll_agg_final(PG_FUNCTION_ARGS);
+extern PGDLLEXPORT Datum hll_count_final(PG_FUNCTION_ARGS);
+extern PGDLLEXPORT Datum hll_redis_final(PG_FUNCTION_ARGS);
 
 /* NULL for the server's own functions, which cannot be ours. */
 static inline PGFunction

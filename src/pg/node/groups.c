@@ -1,0 +1,146 @@
+#include "groups.h"
+
+#include "utils/memutils.h"
+
+#include "core/murmur.h"
+
+#define FIRST_TABLE_SIZE 128
+
+typedef struct GroupEntry
+{
+	HllKeyPart *key;
+	uint32 hash;
+	char status;
+} GroupEntry;
+
+static inline bool
+keys_equal(const HllKeyPart *a, const HllKeyPart *b, int key_count)
+{
+	for (int i = 0; i < key_count; i++)
+	{
+		if (a[i].size != b[i].size)
+			return false;
+		if (a[i].size < 0 ? a[i].value != b[i].value
+						  : memcmp(DatumGetPointer(a[i].value),
+								   DatumGetPointer(b[i].value), a[i].size) != 0)
+			return false;
+	}
+	return true;
+}
+
+static inline uint64
+hash_key(const HllKeyPart *key, int key_count)
+{
+	uint64 hash = 0;
+
+	for (int i = 0; i < key_count; i++)
+	{
+		uint64 word =
+			key[i].size < 0
+				? key[i].value
+				: hll_murmur3(DatumGetPointer(key[i].value), key[i].size, 0);
+
+		hash = murmur3_avalanche(hash + word) + key[i].size;
+	}
+	return hash;
+}
+
+#define SH_PREFIX group_table
+#define SH_ELEMENT_TYPE GroupEntry
+#define SH_KEY_TYPE HllKeyPart *
+#define SH_KEY key
+#define SH_HASH_KEY(table, key) \
+	((uint32) hash_key(key, ((HllGroups *) (table)->private_data)->key_count))
+#define SH_EQUAL(table, a, b) \
+	keys_equal(a, b, ((HllGroups *) (table)->private_data)->key_count)
+#define SH_STORE_HASH
+#define SH_GET_HASH(table, entry) ((entry)->hash)
+#define SH_SCOPE static inline pg_attribute_unused()
+#define SH_DECLARE
+#define SH_DEFINE
+#include "lib/simplehash.h"
+
+uint64
+hll_key_hash(const HllKeyPart *key, int key_count)
+{
+	return hash_key(key, key_count);
+}
+
+void
+hll_groups_clear(HllGroups *groups)
+{
+	MemoryContextReset(groups->memory);
+	groups->table =
+		group_table_create(groups->memory, FIRST_TABLE_SIZE, groups);
+	groups->count = 0;
+}
+
+static pg_noinline GroupEntry *
+add_group(HllGroups *groups, HllKeyPart *key, uint32 hash)
+{
+	HllKeyPart *group = MemoryContextAllocZero(
+		groups->memory, groups->key_count * sizeof(HllKeyPart) +
+							groups->cell_count * sizeof(HllCell));
+	bool found;
+
+	for (int i = 0; i < groups->key_count; i++)
+	{
+		group[i] = key[i];
+		if (key[i].size >= 0)
+			group[i].value = PointerGetDatum(
+				memcpy(MemoryContextAlloc(groups->memory, key[i].size),
+					   DatumGetPointer(key[i].value), key[i].size));
+	}
+	/* Half empty, the table rarely needs a second probe, or mispredicts. */
+	if (++groups->count * 2 > groups->table->size &&
+		groups->table->size < PG_INT32_MAX)
+		group_table_grow(groups->table, groups->table->size * 2);
+	return group_table_insert_hash(groups->table, group, hash, &found);
+}
+
+static pg_attribute_always_inline void
+find_groups(HllGroups *groups, HllKeyPart *keys, int count, HllCell **cells,
+			int key_count)
+{
+	for (int row = 0; row < count; row++, keys += key_count)
+	{
+		uint32 hash = (uint32) hash_key(keys, key_count);
+		GroupEntry *entry =
+			&groups->table->data[hash & groups->table->sizemask];
+
+		if (unlikely(entry->status != group_table_SH_IN_USE ||
+					 entry->hash != hash ||
+					 !keys_equal(entry->key, keys, key_count)))
+		{
+			entry = group_table_lookup_hash(groups->table, keys, hash);
+			if (entry == NULL)
+				entry = add_group(groups, keys, hash);
+		}
+		cells[row] = (HllCell *) (entry->key + key_count);
+	}
+}
+
+void
+hll_groups_find(HllGroups *groups, HllKeyPart *keys, int count, HllCell **cells)
+{
+	/* The usual numbers of columns get loops of their own. */
+	if (groups->key_count == 0)
+		find_groups(groups, keys, count, cells, 0);
+	else if (groups->key_count == 1)
+		find_groups(groups, keys, count, cells, 1);
+	else
+		find_groups(groups, keys, count, cells, groups->key_count);
+}
+
+HllKeyPart *
+hll_groups_next(const HllGroups *groups, size_t *position)
+{
+	while (*position < groups->table->size)
+	{
+		const GroupEntry *entry = &groups->table->data[(*position)++];
+
+		if (entry->status == group_table_SH_IN_USE)
+			return entry->key;
+	}
+	return NULL;
+}
