@@ -41,6 +41,14 @@ convert(HllSketch *sketch, HllSketch *other, HllView *view)
 }
 
 static void
+make_dense(HllSketch *sketch, HllSketch *other, HllView *view)
+{
+	(void) other, (void) view;
+	if (hll_shape_has_values(sketch->shape))
+		hll_sketch_make_dense(sketch);
+}
+
+static void
 read_out(HllSketch *sketch, HllSketch *other, HllView *view)
 {
 	HllSketch copy = hll_sketch_copy(other, heap);
@@ -53,7 +61,7 @@ read_out(HllSketch *sketch, HllSketch *other, HllView *view)
 }
 
 static const Operation operations[] = {add_hashes, merge_sketch, merge_view,
-									   convert, read_out};
+									   convert,	   make_dense,	 read_out};
 
 /* Returns false if the operation needed more than so many allocations. */
 static bool
@@ -83,7 +91,7 @@ check_valid(HllSketch *sketch)
 
 TEST(a_failed_allocation_leaves_valid_sketches, 1000)
 {
-	Operation operation = operations[trial % LENGTH(operations)];
+	Operation operation = operations[random_below(LENGTH(operations))];
 	Model a = any_model(trial % 7 == 0 ? 13 : 9);
 	Model b = random_below(2) ? any_model(10) : random_model(a.shape.params);
 	HllSketch expected = model_sketch(a);
@@ -118,7 +126,7 @@ TEST(nothing_is_left_once_sketches_are_cleared, 500)
 	HllSketch sketch = model_sketch(a);
 	HllSketch other = model_sketch(b);
 
-	operations[trial % LENGTH(operations)](&sketch, &other, &view);
+	operations[random_below(LENGTH(operations))](&sketch, &other, &view);
 	hll_sketch_clear(&sketch);
 	hll_sketch_clear(&other);
 	CHECK(heap_blocks() == before);
