@@ -146,7 +146,9 @@ class Server:
                 f"dbname={database}")
 
     def create(self) -> None:
-        self.as_owner("initdb", "-D", self.data, "-U", "postgres",
+        # pg_upgrade wants both sides alike, and 18 changed the default.
+        checksums = ["--no-data-checksums"] * (self.installation.version >= 18)
+        self.as_owner("initdb", "-D", self.data, "-U", "postgres", *checksums,
                       "--auth=trust", "--encoding=UTF8", "--no-sync")
 
     def start(self) -> None:
