@@ -30,3 +30,16 @@ override CFLAGS += -ftree-vectorize -ffp-contract=off \
 $(CORE_OBJS): override CFLAGS += -fvisibility=hidden
 
 -include $(OBJS:.o=.d)
+
+# A build outside the source tree starts without these folders.
+.PHONY: folders
+$(OBJS): | folders
+folders:
+	@$(MKDIR_P) $(sort $(dir $(OBJS)))
+
+# The archive for PGXN, of the last commit.
+DIST = hll-$(shell sed -n 's/^  "version": "\(.*\)",/\1/p' $(ROOT)META.json)
+
+.PHONY: dist
+dist:
+	git -C $(ROOT) archive --prefix=$(DIST)/ -o "$(CURDIR)/$(DIST).zip" HEAD
