@@ -9,6 +9,7 @@ import psycopg
 import pytest
 
 from harness.postgres import Installation, Server
+from harness.process import CommandError
 from support import Connection, sketch
 
 TABLE = """
@@ -177,6 +178,18 @@ def test_dump_and_restore(server, db, tmp_path, options):
     server.psql(f"DROP DATABASE {restored}")
 
 
+def upgrade(old, new):
+    try:
+        new.as_owner("pg_upgrade",
+                     "-b", old.installation.bindir, "-d", old.data,
+                     "-B", new.installation.bindir, "-D", new.data,
+                     *["--no-sync"] * (new.installation.version >= 15))
+    except CommandError as error:
+        logs = [path.read_text()[-1000:]
+                for path in new.folder.rglob("pg_upgrade_dump_*.log")]
+        pytest.fail("\n".join([str(error), *logs]), pytrace=False)
+
+
 def test_pg_upgrade(installation, scratch):
     """From the version that HLL_OLD_PG_CONFIG names, or else from this one."""
     source = installation
@@ -192,9 +205,7 @@ def test_pg_upgrade(installation, scratch):
         old.stop()
         new = Server(installation)
         new.create()
-        new.as_owner("pg_upgrade", "-b", source.bindir, "-d", old.data,
-                     "-B", installation.bindir, "-D", new.data,
-                     *["--no-sync"] * (installation.version >= 15))
+        upgrade(old, new)
     with new:
         assert new.psql(EVERYTHING) == expected
         new.psql("REFRESH MATERIALIZED VIEW total")
