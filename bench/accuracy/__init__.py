@@ -1,0 +1,1 @@
+"""A seeded study of the estimators, run by scripts/accuracy."""
