@@ -12,7 +12,9 @@ from .process import (CHECKOUT, Argument, CommandError, run, server_account,
 
 SOURCES = "Makefile", "hll.control", "hll--1.0.sql", "src", "sql", "expected"
 CFLAGS = ("-O2 -g -fPIC -fno-strict-aliasing -fwrapv -fno-omit-frame-pointer "
-          "-Wall -Wmissing-prototypes -Wpointer-arith -Wvla")
+          "-Wall -Wmissing-prototypes -Wpointer-arith -Wvla "
+          # A server that gcc built has attributes that clang does not know.
+          "-Wno-ignored-attributes")
 
 
 def unwanted(folder: str, names: list[str]) -> set[str]:
