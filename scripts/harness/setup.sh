@@ -100,6 +100,17 @@ need_incumbent() {
     [ ! -d "$folder" ] || export HLL_INCUMBENT=$folder
 }
 
+# Sets HLL_NODE_PATH. node-pg is unpacked, since installing it would demand
+# Debian's own Node.js in place of any other.
+need_clients() {
+    local folder=$PWD/build/node-pg
+    command -v node >/dev/null || need_packages nodejs
+    command -v javac >/dev/null || need_packages default-jdk-headless
+    need_packages libpostgresql-jdbc-java
+    [ -d "$folder" ] || unpack_packages "$folder" node-pg node-readable-stream node-split2 node-xtend
+    export HLL_NODE_PATH=$folder/usr/share/nodejs
+}
+
 # Lets the harness stop its servers before the shell exits.
 run_python() {
     exec "$PYTHON" "$@"
