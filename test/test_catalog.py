@@ -5,6 +5,9 @@ import re
 import psycopg
 import pytest
 
+from harness.process import CHECKOUT
+from support import sketch
+
 MEMBERS = """
     SELECT classid, objid FROM pg_depend
     WHERE deptype = 'e'
@@ -105,10 +108,46 @@ def test_operator_classes_are_valid(db):
         WHERE classid = 'pg_opclass'::regclass""") == [(True,)] * 4
 
 
-@pytest.mark.parametrize("name, count", [
-    ("hll_hash_integer", 2), ("hll_hash_bigint", 2), ("hll_hash_text", 2),
-    ("hll_hash_any", 2), ("hll_add_agg", 2), ("hll_union_agg", 1),
-    ("hll_cardinality", 1)])
-def test_citus_finds_one_function_by_name_and_count(db, name, count):
-    assert db.value("SELECT count(*) FROM pg_proc "
-                    "WHERE proname = %s AND pronargs = %s", [name, count]) == 1
+@pytest.mark.parametrize("name, arguments", [
+    ("hll_hash_integer", ["integer", "integer DEFAULT 0"]),
+    ("hll_hash_bigint", ["bigint", "integer DEFAULT 0"]),
+    ("hll_hash_text", ["text", "integer DEFAULT 0"]),
+    ("hll_hash_any", ["anyelement", "integer DEFAULT 0"]),
+    ("hll_add_agg", ["hll_hashval", "integer"]),
+    ("hll_union_agg", ["hll"]), ("hll_cardinality", ["hll"])])
+def test_citus_finds_one_function(db, name, arguments):
+    """Citus looks these up by name and argument count alone."""
+    assert db.value("""SELECT pg_get_function_arguments(oid) FROM pg_proc
+                       WHERE proname = %s AND pronargs = %s""",
+                    [name, len(arguments)]) == ", ".join(arguments)
+
+
+def test_reference_names_everything(db):
+    """All but what only types, operators, casts and aggregates call."""
+    names = db.rows("""
+        SELECT proname FROM pg_proc p
+        WHERE proname LIKE 'hll\\_%'
+          AND NOT 'internal'::regtype = ANY (proargtypes)
+          AND NOT EXISTS (SELECT FROM pg_depend WHERE refobjid = p.oid
+                          AND refclassid = 'pg_proc'::regclass)
+        UNION SELECT name FROM pg_settings WHERE name LIKE 'hll.%'""")
+    page = (CHECKOUT / "docs/reference.md").read_text()
+    assert len(names) > 30
+    assert [name for (name,) in names
+            if f"`{name}(" not in page and f"`{name}`" not in page] == []
+
+
+@pytest.mark.parametrize("query", [
+    "SELECT DISTINCT v FROM t", "TABLE t UNION TABLE t",
+    "SELECT v FROM t GROUP BY v",
+    "SELECT DISTINCT v FROM t JOIN t u USING (v)"])
+@pytest.mark.parametrize("value", [sketch(1, "i * 1000"), "hll_hash(i)"])
+def test_both_types_sort_and_hash(db, query, value):
+    db.execute(f"""CREATE TABLE t AS SELECT {value} AS v
+                   FROM unnest('{{0,1,2,20,20,2,1,0}}'::integer[]) i""")
+    for sorts in True, False:
+        db.execute(f"""SET enable_sort = {sorts};
+                       SET enable_hashagg = {not sorts};
+                       SET enable_hashjoin = {not sorts}""")
+        assert ("Hash" not in db.plan(query)) == sorts
+        assert len(db.rows(query)) == 4
