@@ -1,4 +1,4 @@
-"""Generated queries give the same bytes with the sketching node and without."""
+"""Generated queries give the same bytes with the node and without."""
 
 import random
 
@@ -22,7 +22,7 @@ TABLES = """
            0 AS dropped,
            (random() * 2500)::int AS many,
            nullif((random() * 9000)::bigint, 7) - 4500 AS id,
-           CASE WHEN i % 11 > 0 THEN repeat('k', i % 3 * 70) || i % 5 END AS tag,
+           CASE WHEN i % 11 > 0 THEN repeat('k', i % 3 * 70) || i % 5 END tag,
            md5((i % 700)::text)::uuid AS uid,
            nullif(i % 3, 2) = 1 AS flag,
            (ARRAY['sad', 'fine', 'glad'])[1 + i % 3]::mood AS mood,

@@ -1,0 +1,1 @@
+"""Speed beside postgresql-hll and Redis, measured in one run."""
