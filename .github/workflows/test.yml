@@ -6,15 +6,19 @@ permissions:
   contents: read
 
 jobs:
-  lint:
-    runs-on: ubuntu-latest
+  check:
+    runs-on: ubuntu-24.04
     # The formatter's output differs between its versions.
     container: debian:12
+    strategy:
+      fail-fast: false
+      matrix:
+        script: [lint, test-cross, test-packages]
     steps:
       - run: apt-get update -qq && apt-get install -y -qq git ca-certificates
       - uses: actions/checkout@v4
-      - run: git config --global --add safe.directory "$PWD"
-      - run: scripts/lint
+      - run: git config --global --add safe.directory '*'
+      - run: scripts/${{ matrix.script }}
 
   test:
     runs-on: ubuntu-24.04
@@ -26,12 +30,3 @@ jobs:
       - uses: actions/checkout@v4
       - uses: mamba-org/setup-micromamba@v2
       - run: scripts/test-versions ${{ matrix.postgres }}:{gcc,clang}
-
-  packages:
-    runs-on: ubuntu-24.04
-    container: debian:12
-    steps:
-      - run: apt-get update -qq && apt-get install -y -qq git ca-certificates
-      - uses: actions/checkout@v4
-      - run: git config --global --add safe.directory '*'
-      - run: scripts/test-packages
