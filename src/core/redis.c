@@ -145,7 +145,7 @@ is_dump(const uint8_t *bytes, size_t size)
 
 /*
  * Text conversion replaces or re-encodes the bytes above 127, and leaves valid
- * UTF-8. Real strings of any size all but never are.
+ * UTF-8. Of real strings only a few tiny ones are, and none that we write.
  */
 static bool
 went_through_utf8(const uint8_t *bytes, size_t size)
@@ -168,6 +168,26 @@ went_through_utf8(const uint8_t *bytes, size_t size)
 		has_sequence = true;
 	}
 	return has_sequence;
+}
+
+/*
+ * Mangled runs can still add up. But the bytes that conversion writes, C2, C3
+ * and EF BF BD, read as three or four adjacent registers of 16 or more, which
+ * no set small enough to be sparse has.
+ */
+static bool
+has_unlikely_run(const HllView *view)
+{
+	if (view->encoding != HLL_AS_REDIS_RUNS)
+		return false;
+	for (size_t at = 0; at < view->size; at += run_size(view->body[at]))
+	{
+		Run run = read_run(view->body + at);
+
+		if (run.value >= 16 && run.length >= 3)
+			return true;
+	}
+	return false;
 }
 
 bool
@@ -208,7 +228,8 @@ hll_redis_parse(const uint8_t *bytes, size_t size, HllView *view)
 
 	HllStatus status = parse_string(bytes, size, view);
 
-	if (status.code != HLL_OK && went_through_utf8(bytes, size))
+	if (went_through_utf8(bytes, size) &&
+		(status.code != HLL_OK || has_unlikely_run(view)))
 		status.code = HLL_REDIS_UTF8;
 	return status;
 }
