@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import Any
 
-from matplotlib.figure import Figure  # type: ignore[import]
+from matplotlib.figure import Figure
 
 OURS = {"color": "#0072b2", "linewidth": 2.2, "zorder": 3}
 CLASSIC = {"color": "#d55e00", "linewidth": 1.6}

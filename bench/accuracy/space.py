@@ -5,7 +5,7 @@ import os
 from pathlib import Path
 
 import numpy as np
-import redis  # type: ignore[import]
+import redis
 
 from harness.postgres import Installation, Server
 from harness.redis import Redis

@@ -50,7 +50,7 @@ hll_reallocate(const HllAllocator *allocator, void *old, size_t used,
 {
 	void *moved = hll_allocate(allocator, size);
 
-	if (used > 0)
+	if (old != NULL)
 		memcpy(moved, old, used);
 	hll_release(allocator, old);
 	return moved;

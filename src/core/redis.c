@@ -49,6 +49,7 @@ run_size(uint8_t first)
 static inline Run
 read_run(const uint8_t *bytes)
 {
+	/* NOLINTNEXTLINE(*.Assign): the writer looks back only at its own runs */
 	uint8_t first = bytes[0];
 
 	if (first >= VALUE)

@@ -10,7 +10,7 @@
 
 /* Every length up to several vectors, then those around each block size. */
 #define FOR_LENGTHS(length) \
-	for (size_t length = 0; length <= 4200; length = next_length(length))
+	for (size_t length = 0; (length) <= 4200; (length) = next_length(length))
 
 static size_t
 next_length(size_t length)

@@ -202,6 +202,7 @@ compute_words(HllGrouping *grouping, HllAggregator *aggregator, int count)
 	else if (call->make_hasher != NULL || call->aggregate == HLL_ADD_REDIS)
 		compute_hashes(grouping, aggregator, count);
 	else
+		/* NOLINTNEXTLINE(*.NonNullParamChecker): only count(*) has no value */
 		memcpy(aggregator->words, aggregator->value->values,
 			   count * sizeof(uint64));
 }

@@ -288,7 +288,7 @@ guarded(HllInputs *inputs, Expr *value, Expr *filter)
 HllInputs
 hll_list_inputs(const HllQuery *query, bool with_calendar)
 {
-	HllInputs inputs = {NIL};
+	HllInputs inputs = {0};
 	ListCell *cell;
 
 	foreach(cell, query->keys)
