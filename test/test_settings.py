@@ -20,8 +20,7 @@ def modifiers(db, query):
 @each_setter
 def test_parallel_workers(db, setter):
     db.execute("CREATE TABLE t AS SELECT generate_series(1, 20000) AS id")
-    db.execute("""SELECT set_config(name, 'off', false) FROM pg_settings
-                  WHERE name = 'hll.enable_fast_agg'""")
+    db.execute("SELECT set_config('hll.enable_fast_agg', 'off', false)")
     db.execute(f"{PARALLEL}; SET parallel_leader_participation = off")
     db.execute(setter)
     query = """SELECT hll_add_agg(id), hll_add_agg(hll_hash(id)),
