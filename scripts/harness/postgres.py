@@ -88,8 +88,14 @@ class Installation:
 
     def install_sanitized(self) -> "Installation":
         """Install under gcc's ASan and UBSan: a finding aborts the backend."""
+        runtime = run("gcc", "-print-file-name=libasan.so").strip()
+        # This empty library starts ASan before any other library's
+        # constructor can, from inside gettext, where it would deadlock.
+        starter = self.root / "start_asan.so"
+        run("gcc", "-shared", "-fsanitize=address", "-Wl,-z,initfirst",
+            "-xc", os.devnull, "-o", starter)
         self.server_env = {
-            "LD_PRELOAD": run("gcc", "-print-file-name=libasan.so").strip(),
+            "LD_PRELOAD": f"{runtime} {starter}",
             "ASAN_OPTIONS": "abort_on_error=1:detect_leaks=0:"
                             "detect_stack_use_after_return=0",
             "UBSAN_OPTIONS": "abort_on_error=1:print_stacktrace=1"}
