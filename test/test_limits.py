@@ -13,19 +13,24 @@ from support import sketch
 MB = 1 << 20
 
 
-def cap_memory(db, spare):
-    """Let the connection's backend grow by this many bytes at most."""
-    db.execute("SET jit = off; SELECT hll_empty()")
-    pid = db.info.backend_pid
-    status = Path(f"/proc/{pid}/status").read_text()
-    size = 1024 * int(re.search(r"VmSize:\s*(\d+)", status)[1])
-    run("prlimit", f"--pid={pid}", f"--as={size + spare}", **server_account())
-
-
-def test_the_cap_holds(db, pytestconfig):
+@pytest.fixture
+def cap_memory(db, pytestconfig):
+    """A function that lets db's backend grow by so many bytes at most."""
     if pytestconfig.getoption("sanitize"):
-        pytest.skip("ASan ends the process when it runs out of memory")
-    cap_memory(db, 16 * MB)
+        pytest.skip("ASan cannot run under a cap on its address space")
+
+    def cap(spare):
+        db.execute("SET jit = off; SELECT hll_empty()")
+        pid = db.info.backend_pid
+        status = Path(f"/proc/{pid}/status").read_text()
+        size = 1024 * int(re.search(r"VmSize:\s*(\d+)", status)[1])
+        run("prlimit", f"--pid={pid}", f"--as={size + spare}",
+            **server_account())
+    return cap
+
+
+def test_the_cap_holds(db, cap_memory):
+    cap_memory(16 * MB)
     with pytest.raises(errors.OutOfMemory):
         db.execute("SELECT length(repeat('x', 50000000))")
 
@@ -36,14 +41,14 @@ def test_the_cap_holds(db, pytestconfig):
     (b"\x13\xff\x7f\x01\x02\x03\x04\x05", "log2m must be between"),
     (b"\x12\xf4\x7e" + bytes(8), "expthresh code"),
     (b"HYLL\x01" + bytes(11) + b"\x7f\xff" * 4, "Redis run")])
-def test_a_few_bytes_that_claim_a_huge_sketch(db, wire, message):
-    cap_memory(db, 16 * MB)
+def test_a_few_bytes_that_claim_a_huge_sketch(db, cap_memory, wire, message):
+    cap_memory(16 * MB)
     with pytest.raises(errors.InvalidBinaryRepresentation, match=message):
         db.execute("SELECT %s::bytea::hll", [wire])
 
 
-def test_small_sketches_of_the_largest_shape_stay_small(db):
-    cap_memory(db, 16 * MB)
+def test_small_sketches_of_the_largest_shape_stay_small(db, cap_memory):
+    cap_memory(16 * MB)
     assert db.value("""
         SELECT count(*) FROM (
             SELECT hll_union_agg(users) AS users
@@ -53,25 +58,25 @@ def test_small_sketches_of_the_largest_shape_stay_small(db):
         WHERE round(#users) = 1""") == 100
 
 
-def test_a_stored_100_mb_value_is_refused_unread(db):
+def test_a_stored_100_mb_value_is_refused_unread(db, cap_memory):
     db.execute("""CREATE TABLE huge AS
                   SELECT repeat(repeat('x', 1000), 100000)::bytea AS bytes""")
-    cap_memory(db, 16 * MB)
+    cap_memory(16 * MB)
     for call in "bytes::hll", "hll_from_redis(bytes)":
         with pytest.raises(errors.ProgramLimitExceeded, match="100000000"):
             db.execute(f"SELECT {call} FROM huge")
 
 
-def test_100_mb_of_text_is_refused_undecoded(db):
+def test_100_mb_of_text_is_refused_undecoded(db, cap_memory):
     db.execute("CREATE TABLE huge AS "
                "SELECT repeat(repeat('x', 1000), 100000) AS text")
     # Room for the server's own two copies: the text and its C string.
-    cap_memory(db, 216 * MB)
+    cap_memory(216 * MB)
     with pytest.raises(errors.ProgramLimitExceeded):
         db.execute("SELECT text::hll FROM huge")
 
 
-def test_a_deeply_nested_row_is_refused(db):
+def test_a_deeply_nested_row_is_refused(db, cap_memory):
     db.execute("""
         CREATE FUNCTION hash_nested(depth integer) RETURNS hll_hashval AS $$
         DECLARE
@@ -81,7 +86,7 @@ def test_a_deeply_nested_row_is_refused(db):
             RETURN hll_hash(nested);
         END $$ LANGUAGE plpgsql;
         SET max_stack_depth = '200kB'""")
-    cap_memory(db, 64 * MB)
+    cap_memory(64 * MB)
     assert db.value("SELECT hash_nested(10) <> hash_nested(11)")
     with pytest.raises(errors.StatementTooComplex) as refusal:
         db.execute("SELECT hash_nested(5000)")
