@@ -166,10 +166,10 @@ def test_column_privileges_and_row_security(events):
     events.execute("""
         GRANT SELECT (id, day) ON events TO PUBLIC;
         ALTER TABLE events ENABLE ROW LEVEL SECURITY;
-        CREATE POLICY few ON events USING (day = 1 AND id < 4000);
+        CREATE POLICY few ON events USING (day < 2 AND id < 4000);
         SET ROLE pg_monitor""")
     assert NODE in events.plan(DAILY)
-    assert events.rows(DAILY) == [(1, 800)]
+    assert sorted(events.rows(DAILY)) == [(0, 799), (1, 800)]
     with pytest.raises(psycopg.errors.InsufficientPrivilege):
         events.execute("SELECT hll_count_distinct(tag) FROM events")
 

@@ -249,11 +249,11 @@ explain_keys(const CustomScan *plan, int key_count, List *ancestors,
 	List *keys = NIL;
 
 	for (int i = 0; i < key_count; i++)
-		keys = lappend(keys,
-					   deparse_expression(
-						   (Node *) scan_expression(plan, i), context,
-						   explain->verbose || list_length(explain->rtable) > 1,
-						   false));
+		keys = lappend(
+			keys, deparse_expression((Node *) scan_expression(plan, i), context,
+									 explain->verbose ||
+										 hll_explained_tables(explain) > 1,
+									 false));
 	if (keys != NIL)
 		ExplainPropertyList("Group Key", keys, explain);
 }

@@ -28,7 +28,10 @@
 #include "commands/explain_state.h"
 #define hll_inherit_disabled_nodes(path, child) \
 	((path)->disabled_nodes = (child)->disabled_nodes)
+/* The range table also has an entry for the grouping step. */
+#define hll_explained_tables(explain) ((explain)->rtable_size)
 #else
+#define hll_explained_tables(explain) list_length((explain)->rtable)
 #define hll_inherit_disabled_nodes(path, child) ((void) 0)
 #endif
 
