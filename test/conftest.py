@@ -80,6 +80,13 @@ def incumbent(incumbent_server):
     yield from new_database(incumbent_server)
 
 
+@pytest.fixture
+def unsanitized(pytestconfig):
+    """For tests that measure or cap a backend's memory."""
+    if pytestconfig.getoption("sanitize"):
+        pytest.skip("ASan has its own use for memory")
+
+
 @pytest.fixture(scope="session")
 def public_data():
     """The folder of public test files, which the project does not carry."""

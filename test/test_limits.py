@@ -14,11 +14,8 @@ MB = 1 << 20
 
 
 @pytest.fixture
-def cap_memory(db, pytestconfig):
+def cap_memory(db, unsanitized):
     """A function that lets db's backend grow by so many bytes at most."""
-    if pytestconfig.getoption("sanitize"):
-        pytest.skip("ASan cannot run under a cap on its address space")
-
     def cap(spare):
         db.execute("SET jit = off; SELECT hll_empty()")
         pid = db.info.backend_pid

@@ -124,7 +124,7 @@ def dense_sketches(count):
         yield b"\x14\xee\x7f" + generator.randbytes(16384).translate(values)
 
 
-def test_memory_of_a_wide_frame(server, db):
+def test_memory_of_a_wide_frame(server, db, unsanitized):
     """The 50,000 rows of this frame take about 300 MB."""
     db.execute("CREATE TABLE pool (n int PRIMARY KEY, s hll(14,6))")
     with db.cursor().copy("COPY pool FROM STDIN (FORMAT binary)") as copy:
