@@ -65,11 +65,17 @@ scan_expression(const CustomScan *plan, int position)
 	return list_nth_node(TargetEntry, plan->custom_scan_tlist, position)->expr;
 }
 
+static int
+plan_integer(const CustomScan *plan, HllPlanList list, int position)
+{
+	return list_nth_int(list_nth(plan->custom_private, list), position);
+}
+
 static HllColumn *
 input_column(const CustomScan *plan, HllReader *reader, HllPlanList list,
 			 int position)
 {
-	int column = list_nth_int(list_nth(plan->custom_private, list), position);
+	int column = plan_integer(plan, list, position);
 
 	return column == HLL_NO_COLUMN ? NULL : &reader->columns[column];
 }
@@ -84,9 +90,8 @@ set_up_key(const CustomScan *plan, HllGrouping *grouping, int position)
 		input_column(plan, grouping->reader, HLL_KEY_COLUMNS, position);
 	get_typlenbyval(exprType((Node *) expression), &key->typlen,
 					&key->typbyval);
-	for (int steps = list_nth_int(list_nth(plan->custom_private, HLL_KEY_STEPS),
-								  position);
-		 steps > 0; steps--)
+	for (int steps = plan_integer(plan, HLL_KEY_STEPS, position); steps > 0;
+		 steps--)
 	{
 		check_execute(((FuncExpr *) expression)->funcid, GetUserId(),
 					  OBJECT_FUNCTION);
@@ -113,7 +118,8 @@ set_up_aggregator(const CustomScan *plan, NodeState *state, int position)
 		input_column(plan, grouping->reader, HLL_FILTER_COLUMNS, position);
 	state->is_partial = DO_AGGSPLIT_SKIPFINAL(aggref->aggsplit);
 	check_aggregate(aggref->aggfnoid, state->is_partial);
-	if (aggregator->call.hash_call != NULL)
+	if (plan_integer(plan, HLL_VALUE_STEPS, position) > 0 &&
+		hll_take_hash_call(&aggregator->call))
 		check_execute(aggregator->call.hash_call->funcid, GetUserId(),
 					  OBJECT_FUNCTION);
 }

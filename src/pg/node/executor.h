@@ -14,6 +14,7 @@ typedef enum HllPlanList
 	HLL_KEY_COLUMNS,
 	HLL_KEY_STEPS,
 	HLL_VALUE_COLUMNS,
+	HLL_VALUE_STEPS,
 	HLL_FILTER_COLUMNS,
 	HLL_CHILD_POSITIONS /* where in the child's rows each column is */
 } HllPlanList;

@@ -119,6 +119,7 @@ partitions_with_columns(PlannerInfo *root, const AppendPath *original,
 
 	*append = *original;
 	append->path.pathtarget = make_target(root, expressions);
+	append->path.pathkeys = NIL; /* its sort columns may be gone */
 	append->subpaths = NIL;
 	foreach(cell, original->subpaths)
 	{
@@ -234,10 +235,10 @@ make_path(PlannerInfo *root, RelOptInfo *rel, Path *input,
 	path->path.parallel_workers = child->parallel_workers;
 	path->flags = CUSTOMPATH_SUPPORT_PROJECTION;
 	path->custom_paths = list_make1(child);
-	path->custom_private =
-		list_make3(list_concat_copy(query->keys, query->aggrefs), having,
-				   list_make4(inputs.key_columns, inputs.key_steps,
-							  inputs.value_columns, inputs.filter_columns));
+	path->custom_private = list_make3(
+		list_concat_copy(query->keys, query->aggrefs), having,
+		list_make5(inputs.key_columns, inputs.key_steps, inputs.value_columns,
+				   inputs.value_steps, inputs.filter_columns));
 	path->methods = &path_methods;
 	set_costs(root, &path->path, child, query, inputs.guards, having);
 	return &path->path;

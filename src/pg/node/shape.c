@@ -2,6 +2,7 @@
 
 #include "access/htup_details.h"
 #include "catalog/pg_aggregate.h"
+#include "catalog/pg_type.h"
 #include "nodes/makefuncs.h"
 #include "nodes/nodeFuncs.h"
 #include "optimizer/clauses.h"
@@ -128,18 +129,24 @@ hll_match_call(const Aggref *aggref, HllCall *call)
 
 	if (call->aggregate == HLL_ADD_VALUE || call->aggregate == HLL_COUNT_VALUE)
 		call->make_hasher = hll_hasher_by_equality;
-	else if (call->aggregate == HLL_ADD_HASH && IsA(call->value, FuncExpr))
-	{
-		FuncExpr *function = (FuncExpr *) call->value;
+	return true;
+}
 
-		call->make_hasher = hasher_maker(function);
-		if (call->make_hasher != NULL)
-		{
-			call->hash_call = function;
-			call->value = linitial(function->args);
-			call->collation = function->inputcollid;
-		}
-	}
+bool
+hll_take_hash_call(HllCall *call)
+{
+	if (call->is_count || call->aggregate != HLL_ADD_HASH ||
+		!IsA(call->value, FuncExpr))
+		return false;
+
+	FuncExpr *function = (FuncExpr *) call->value;
+
+	call->make_hasher = hasher_maker(function);
+	if (call->make_hasher == NULL)
+		return false;
+	call->hash_call = function;
+	call->value = linitial(function->args);
+	call->collation = function->inputcollid;
 	return true;
 }
 
@@ -186,6 +193,17 @@ bool
 hll_is_computable(Node *node, List *available)
 {
 	return !reads_other_columns(node, available);
+}
+
+/* EXPLAIN can name a record column's fields only at the column's own scan. */
+static bool
+reads_record_column(Node *node, void *unused)
+{
+	if (node == NULL)
+		return false;
+	if (IsA(node, Var))
+		return ((Var *) node)->vartype == RECORDOID;
+	return expression_tree_walker(node, reads_record_column, unused);
 }
 
 static bool
@@ -236,6 +254,7 @@ hll_match_query(PlannerInfo *root, PathTarget *target, List *having,
 
 	return !contain_volatile_functions((Node *) computed) &&
 		   !contain_subplans((Node *) computed) &&
+		   !reads_record_column((Node *) computed, NULL) &&
 		   hll_is_computable(outputs, computed);
 }
 
@@ -308,6 +327,8 @@ hll_list_inputs(const HllQuery *query, bool with_calendar)
 		HllCall call;
 
 		hll_match_call(lfirst(cell), &call);
+		inputs.value_steps =
+			lappend_int(inputs.value_steps, hll_take_hash_call(&call));
 		inputs.value_columns = lappend_int(
 			inputs.value_columns,
 			input_column(&inputs, guarded(&inputs, call.value, filter)));

@@ -28,6 +28,13 @@ typedef struct HllCall
 /* Returns false if the node cannot compute the call exactly. */
 extern bool hll_match_call(const Aggref *aggref, HllCall *call);
 
+/*
+ * Takes over the hash function around the call's value, if it knows one. The
+ * executor must do so only where the planner did: a finished plan has lost the
+ * placeholders that mark a hash as computed below an outer join.
+ */
+extern bool hll_take_hash_call(HllCall *call);
+
 typedef struct HllQuery
 {
 	List *keys;
@@ -45,6 +52,7 @@ typedef struct HllInputs
 	List *key_columns;
 	List *key_steps; /* how many calendar functions the node applies */
 	List *value_columns;
+	List *value_steps; /* 1 if the node applies the hash function */
 	List *filter_columns;
 	List *guards; /* the filters that a value's column repeats */
 } HllInputs;

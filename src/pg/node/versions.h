@@ -26,6 +26,7 @@
 #if PG_VERSION_NUM >= 180000
 #include "commands/explain_format.h"
 #include "commands/explain_state.h"
+#define hll_explained_tables(explain) ((explain)->rtable_size)
 #define hll_inherit_disabled_nodes(path, child) \
 	((path)->disabled_nodes = (child)->disabled_nodes)
 /* The range table also has an entry for the grouping step. */
