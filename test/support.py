@@ -1,6 +1,7 @@
 """Helpers that several test files share."""
 
 import psycopg
+import pytest
 
 PARALLEL = """
     SET max_parallel_workers_per_gather = 3;
@@ -44,3 +45,13 @@ def sketch(low, high, *modifiers):
     arguments = "".join(f", {modifier}" for modifier in modifiers)
     return (f"(SELECT hll_add_agg(hll_hash_bigint(i){arguments}) "
             f"FROM generate_series({low}, {high}) i)")
+
+
+def create_caseless(db):
+    """Create a nondeterministic collation, or skip the test."""
+    try:
+        db.execute("""CREATE COLLATION caseless (
+            provider = icu, locale = 'und-u-ks-level2', deterministic = false)
+        """)
+    except psycopg.errors.FeatureNotSupported:
+        pytest.skip("the server has no ICU")

@@ -3,10 +3,9 @@
 import itertools
 import random
 
-import psycopg
 import pytest
 
-from support import PARALLEL, SERIAL, Connection
+from support import PARALLEL, SERIAL, Connection, create_caseless
 
 TYPES = """
     CREATE EXTENSION citext;
@@ -15,8 +14,6 @@ TYPES = """
     ALTER TYPE pair DROP ATTRIBUTE dropped;
     CREATE DOMAIN amount AS numeric;
     CREATE DOMAIN amounts AS amount[]"""
-CASELESS = """CREATE COLLATION caseless (
-    provider = icu, locale = 'und-u-ks-level2', deterministic = false)"""
 
 
 def spellings(*parts):
@@ -96,13 +93,6 @@ VALUES = {
 def typed(db):
     db.execute(TYPES)
     return db
-
-
-def create_caseless(db):
-    try:
-        db.execute(CASELESS)
-    except psycopg.errors.FeatureNotSupported:
-        pytest.skip("the server has no ICU")
 
 
 @pytest.mark.parametrize("column", VALUES)

@@ -5,7 +5,7 @@ import threading
 import psycopg
 import pytest
 
-from support import PARALLEL, SERIAL, Connection
+from support import PARALLEL, SERIAL, Connection, create_caseless
 
 NODE = "Custom Scan (HllAggregate)"
 DAILY = "SELECT day, hll_count_distinct(id) FROM events GROUP BY day"
@@ -61,15 +61,12 @@ def test_other_shapes_get_the_ordinary_plan(events, query):
 
 
 def test_keys_equal_in_other_bytes_stay_together(events):
-    if not events.rows("SELECT FROM pg_collation WHERE collprovider = 'i'"):
-        pytest.skip("this server has no ICU")
+    create_caseless(events)
     events.execute("""
-        CREATE COLLATION any_case (
-            provider = icu, locale = 'und-u-ks-level2', deterministic = false);
         UPDATE events SET tag = CASE WHEN day < 2 THEN 'a' ELSE 'A' END""")
     assert events.rows("""
         SELECT hll_count_distinct(day) FROM events
-        GROUP BY tag COLLATE any_case""") == [(5,)]
+        GROUP BY tag COLLATE caseless""") == [(5,)]
 
 
 def test_columns_that_depend_on_the_key(events):
