@@ -1,6 +1,8 @@
 """Work on stored sketches: merging, counting, updating and comparing."""
 
+import os
 import re
+import statistics
 
 from .arena import (Arena, Side, duration, print_header, print_row, ratio,
                     sketch_table)
@@ -8,6 +10,7 @@ from .arena import (Arena, Side, duration, print_header, print_row, ratio,
 DENSE_ROWS = 5000
 TINY_ROWS = 500_000
 CLIENTS = 8
+UPDATES = 1000  # by each client
 
 
 def create_dense(arena: Arena) -> None:
@@ -81,36 +84,45 @@ def storage(arena: Arena) -> None:
         print_row(name, *map(duration, times), f"{size:,.0f}")
 
 
-def counter_rate(side: Side, transactions: int) -> float:
-    """Updates a second. Fails unless the sketch is what one pass builds."""
+def update_rate(side: Side, change: str) -> float:
+    """Updates of one row a second. Each has its own :id, from a million up."""
+    report = side.server.client(
+        "pgbench", "-n", "-M", "prepared", f"-c{CLIENTS}", "-j2",
+        f"-t{UPDATES}", "-Dstep=0", "-f-", input=f"""
+        \\set id {10 ** 6} + 1 + :step * {CLIENTS} + :client_id
+        \\set step :step + 1
+        UPDATE counter SET {change} WHERE key = 1
+        """)
+    return float(re.findall(r"tps = ([\d.]+)", report)[-1])
+
+
+def counter_rate(side: Side) -> float:
+    """Fails unless the final sketch is the one that a single pass builds."""
     whole = ("(SELECT hll_add_agg(hll_hash_bigint(i), 14, 6) "
              "FROM generate_series(1, {}) i)")
     side.run(f"""
-        DROP TABLE IF EXISTS counter; DROP SEQUENCE IF EXISTS ids;
-        CREATE TABLE counter (key int PRIMARY KEY, users hll(14, 6));
-        INSERT INTO counter VALUES (1, {whole.format(10 ** 6)})""")
-    report = side.server.client(
-        "pgbench", "-n", "-M", "prepared", f"-c{CLIENTS}", "-j2",
-        f"-t{transactions}", "-Dstep=0", "-f-", input=f"""
-        \\set id {10 ** 6} + 1 + :step * {CLIENTS} + :client_id
-        \\set step :step + 1
-        UPDATE counter SET users = users || hll_hash_bigint(:id) WHERE key = 1
-        """)
-    last = 10 ** 6 + CLIENTS * transactions
-    if not side.value(f"SELECT users = {whole.format(last)} FROM counter"):
+        DROP TABLE IF EXISTS counter;
+        CREATE TABLE counter (key int PRIMARY KEY, id bigint, s hll(14, 6));
+        INSERT INTO counter VALUES (1, 0, {whole.format(10 ** 6)})""")
+    rate = update_rate(side, "s = s || hll_hash_bigint(:id)")
+    last = 10 ** 6 + CLIENTS * UPDATES
+    if not side.value(f"SELECT s = {whole.format(last)} FROM counter"):
         raise AssertionError("the hot counter lost a value")
-    return float(re.findall(r"tps = ([\d.]+)", report)[-1])
+    return rate
 
 
 def hot_counter(arena: Arena) -> None:
     print_header(f"One counter, {CLIENTS} clients: updates a second",
-                 ("Commit", "postgresql-hll", "hll", "Lead"))
-    sides = arena.theirs, arena.ours
+                 ("Commit", "postgresql-hll", "hll", "Lead", "A plain bigint"))
     for commit, fsync in ("waits for the disk", "on"), ("does not", "off"):
-        for side in sides:
+        for side in arena.theirs, arena.ours:
             side.run("CHECKPOINT")
             side.run(f"ALTER SYSTEM SET fsync = {fsync}")
             side.run("SELECT pg_reload_conf()")
-        theirs, ours = (counter_rate(side, 1500) for side in sides)
+        # Writes left over from loading would compete for the disk.
+        os.sync()
+        rounds = [(counter_rate(arena.theirs), counter_rate(arena.ours),
+                   update_rate(arena.ours, "id = :id")) for _ in range(3)]
+        theirs, ours, floor = map(statistics.median, zip(*rounds))
         print_row(commit, f"{theirs:,.0f}", f"{ours:,.0f}",
-                  ratio(ours, theirs))
+                  ratio(ours, theirs), f"{floor:,.0f}")
