@@ -13,19 +13,21 @@ precedes(uint64_t a, uint64_t b)
 	return (int64_t) a < (int64_t) b;
 }
 
-/* Where the word is or belongs in a sorted array. Branch-free. */
-static size_t
+/* Where the word is or belongs in a sorted array. */
+static inline size_t
 array_position(const HllSet *set, uint64_t word)
 {
+	const uint64_t *words = set->words;
 	size_t first = 0;
 	size_t count = set->count;
+	size_t before = 0;
 
-	if (count == 0)
-		return 0;
-	for (; count > 1; count -= count / 2)
-		first +=
-			precedes(set->words[first + count / 2 - 1], word) * (count / 2);
-	return first + precedes(set->words[first], word);
+	for (; count > SMALL_COUNT; count -= count / 2)
+		first += precedes(words[first + count / 2 - 1], word) * (count / 2);
+	/* Unlike a search's, these reads do not wait for one another. */
+	for (size_t i = first; i < first + count; i++)
+		before += precedes(words[i], word);
+	return first + before;
 }
 
 static void
@@ -58,21 +60,24 @@ array_add(HllSet *set, uint64_t word, const HllAllocator *allocator)
 	return true;
 }
 
-/*
- * The slot that holds the word, or the free one where it belongs. Users can
- * pass any words as hashes, so they are mixed again, salted with the table's
- * address.
- */
+/* The slot that holds the word, or the free one where it belongs. */
 static inline uint64_t *
 table_slot(uint64_t *slots, size_t capacity, uint64_t word)
 {
-	const uint64_t multiplier = UINT64_C(0x9e3779b97f4a7c15);
-	uint64_t mixed = (word + (uintptr_t) slots) * multiplier;
-	size_t at = (((mixed ^ mixed >> 32) * multiplier) >> 32) & (capacity - 1);
+	for (size_t at = hll_set_home(slots, capacity, word);;
+		 at = (at + HLL_SET_BUCKET) & (capacity - 1))
+	{
+		unsigned fitting = 0;
 
-	while (slots[at] != 0 && slots[at] != word)
-		at = (at + 1) & (capacity - 1);
-	return &slots[at];
+		/* One branch for each bucket, which is seldom full, predicts well. */
+#pragma GCC unroll 4
+		for (unsigned i = 0; i < HLL_SET_BUCKET; i++)
+			fitting |=
+				(unsigned) ((slots[at + i] == 0) | (slots[at + i] == word))
+				<< i;
+		if (HLL_LIKELY(fitting != 0))
+			return &slots[at + __builtin_ctz(fitting)];
+	}
 }
 
 static bool

@@ -39,4 +39,30 @@ extern void hll_set_remove_sorted(HllSet *set, const uint64_t *words,
 extern const uint64_t *hll_set_sorted(HllSet *set,
 									  const HllAllocator *allocator);
 
+#define HLL_SET_BUCKET 4
+
+/*
+ * The bucket of slots where a search starts. Users can pass any words as
+ * hashes, so they are mixed again, salted with the table's address.
+ */
+static inline size_t
+hll_set_home(const uint64_t *slots, size_t capacity, uint64_t word)
+{
+	const uint64_t multiplier = UINT64_C(0x9e3779b97f4a7c15);
+	uint64_t mixed = (word + (uintptr_t) slots) * multiplier;
+
+	return ((mixed ^ mixed >> 32) * multiplier) >> 32 &
+		   (capacity - HLL_SET_BUCKET);
+}
+
+/* Starts to fetch the memory that adding the word will read. */
+static inline void
+hll_set_prefetch(const HllSet *set, uint64_t word)
+{
+	__builtin_prefetch(set->is_table
+						   ? set->words +
+								 hll_set_home(set->words, set->capacity, word)
+						   : set->words);
+}
+
 #endif

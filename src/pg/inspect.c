@@ -4,6 +4,7 @@
 #include "datum.h"
 
 #include "lib/stringinfo.h"
+#include "utils/builtins.h"
 
 #include "core/output.h"
 
@@ -80,6 +81,17 @@ print_hashes(StringInfo out, HllSketch *sketch)
 		appendStringInfo(out, "\n%u: %20lld ", i, (long long) hashes[i]);
 }
 
+/* "%2d ", without the cost of reading a format for each register. */
+static void
+print_register(StringInfo out, int32 value)
+{
+	enlargeStringInfo(out, MAXINT8LEN);
+	if (value < 10)
+		out->data[out->len++] = ' ';
+	out->len += pg_ltoa(value, out->data + out->len);
+	appendStringInfoCharMacro(out, ' ');
+}
+
 static void
 print_registers(StringInfo out, HllSketch *sketch)
 {
@@ -94,7 +106,7 @@ print_registers(StringInfo out, HllSketch *sketch)
 	{
 		if (i % REGISTERS_PER_LINE == 0)
 			appendStringInfo(out, "\n%4zu: ", i);
-		appendStringInfo(out, "%2d ", sketch->registers[i]);
+		print_register(out, sketch->registers[i]);
 	}
 }
 

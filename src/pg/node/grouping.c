@@ -14,6 +14,9 @@
 /* With fewer rows than this in each flushed group, grouping does not pay. */
 #define MIN_ROWS_PER_GROUP 8
 
+/* So few that their sketches stay in the processor's cache. */
+#define FEW_GROUPS 64
+
 HllGrouping *
 hll_grouping_create(HllReader *reader, int key_count, int aggregator_count)
 {
@@ -243,6 +246,10 @@ update_cells(HllGrouping *grouping, int position, HllCell *const *groups,
 				actions[row] == HLL_WORD ? (int64) words[row] : 0;
 		return;
 	}
+	/* Adding to a set branches on what it reads, which stalls on each miss. */
+	if (grouping->groups.count > FEW_GROUPS)
+		for (int row = 0; row < count; row++)
+			hll_set_prefetch(&groups[row][position].sketch.set, words[row]);
 	for (int row = 0; row < count; row++)
 	{
 		HllCell *cell = &groups[row][position];

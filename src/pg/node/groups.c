@@ -13,7 +13,7 @@ typedef struct GroupEntry
 	char status;
 } GroupEntry;
 
-static inline bool
+static pg_attribute_always_inline bool
 keys_equal(const HllKeyPart *a, const HllKeyPart *b, int key_count)
 {
 	for (int i = 0; i < key_count; i++)
@@ -28,7 +28,7 @@ keys_equal(const HllKeyPart *a, const HllKeyPart *b, int key_count)
 	return true;
 }
 
-static inline uint64
+static pg_attribute_always_inline uint64
 hash_key(const HllKeyPart *key, int key_count)
 {
 	uint64 hash = 0;
