@@ -1,11 +1,9 @@
 #include "grouping.h"
 
 #include "miscadmin.h"
-#include "nodes/nodeFuncs.h"
 #include "port/pg_bitutils.h"
 #include "utils/memutils.h"
 
-#include "calendar.h"
 #include "core/partial.h"
 
 /* Keys that no number of partitions divides must stay in memory together. */
@@ -34,6 +32,8 @@ hll_grouping_create(HllReader *reader, int key_count, int aggregator_count)
 	grouping->updates = palloc(aggregator_count * sizeof(HllUpdate));
 	grouping->scratch = AllocSetContextCreate(
 		CurrentMemoryContext, "hll scratch", ALLOCSET_DEFAULT_SIZES);
+	grouping->key_memory = AllocSetContextCreate(
+		CurrentMemoryContext, "hll keys", ALLOCSET_DEFAULT_SIZES);
 	grouping->groups = (HllGroups){
 		.key_count = key_count,
 		.cell_count = aggregator_count,
@@ -54,13 +54,6 @@ hll_grouping_restart(HllGrouping *grouping)
 	grouping->has_read_child = false;
 }
 
-static bool
-takes_sketches(const HllAggregator *aggregator)
-{
-	return !aggregator->call.is_count &&
-		   aggregator->call.aggregate == HLL_UNION;
-}
-
 /* Reads the settings, and works out how much one row can add to memory. */
 static void
 prepare_aggregators(HllGrouping *grouping)
@@ -73,7 +66,7 @@ prepare_aggregators(HllGrouping *grouping)
 		HllAggregator *aggregator = &grouping->aggregators[i];
 		const HllCall *call = &aggregator->call;
 
-		if (takes_sketches(aggregator))
+		if (hll_takes_sketches(aggregator))
 		{
 			aggregator->params =
 				hll_sketch_identity(hll_allocator()).shape.params;
@@ -93,121 +86,6 @@ prepare_aggregators(HllGrouping *grouping)
 		(int) Min(Max(grouping->memory_limit / 6 / growth, 1), HLL_BATCH_ROWS);
 	if (grouping->groups.key_count == 0 && grouping->may_bypass)
 		grouping->slice_rows = HLL_BATCH_ROWS;
-}
-
-static void
-compute_key(const HllKey *key, HllKeyPart *parts, size_t stride, int count)
-{
-	const Datum *values = key->column->values;
-	const bool *nulls = key->column->nulls;
-	Datum computed[HLL_BATCH_ROWS];
-	ListCell *cell;
-
-	foreach(cell, key->calendars)
-	{
-		hll_calendar_apply(lfirst(cell), computed, values, nulls, count);
-		values = computed;
-	}
-	if (key->typbyval)
-	{
-		/* Datums of one narrow value can differ in their unused bits. */
-		int unused = 64 - 8 * key->typlen;
-
-		for (int row = 0; row < count; row++, parts += stride)
-			*parts =
-				nulls[row]
-					? (HllKeyPart){0, HLL_PART_NULL}
-					: (HllKeyPart){(int64) (values[row] << unused) >> unused,
-								   HLL_PART_WORD};
-		return;
-	}
-	for (int row = 0; row < count; row++, parts += stride)
-	{
-		if (nulls[row])
-			*parts = (HllKeyPart){0, HLL_PART_NULL};
-		else if (key->typlen > 0)
-			*parts = (HllKeyPart){values[row], key->typlen};
-		else
-		{
-			HllBytes bytes = hll_varlena_bytes(values[row]);
-
-			*parts =
-				(HllKeyPart){PointerGetDatum(bytes.data), (int64) bytes.size};
-		}
-	}
-}
-
-static void
-compute_actions(HllAggregator *aggregator, int count)
-{
-	HllAction if_null = aggregator->call.is_count || takes_sketches(aggregator)
-							? HLL_SKIP
-							: HLL_NULL;
-	const HllColumn *value = aggregator->value;
-	const HllColumn *filter = aggregator->filter;
-	uint8 *restrict actions = aggregator->actions;
-
-	if (value == NULL)
-		memset(actions, HLL_WORD, count);
-	else
-		for (int row = 0; row < count; row++)
-			actions[row] = value->nulls[row] ? if_null : HLL_WORD;
-	for (int row = 0; filter != NULL && row < count; row++)
-		if (filter->nulls[row] || !DatumGetBool(filter->values[row]))
-			actions[row] = HLL_SKIP;
-}
-
-/* Hashing may detoast, so memory is reset whenever it has been used. */
-static void
-compute_hashes(HllGrouping *grouping, HllAggregator *aggregator, int count)
-{
-	const HllCall *call = &aggregator->call;
-
-	if (call->make_hasher != NULL && aggregator->hasher == NULL)
-	{
-		if (memchr(aggregator->actions, HLL_WORD, count) == NULL)
-			return;
-
-		MemoryContext caller = MemoryContextSwitchTo(grouping->spill.memory);
-
-		aggregator->hasher =
-			call->make_hasher(exprType((Node *) call->value), call->collation);
-		MemoryContextSwitchTo(caller);
-	}
-
-	HllHasher *hasher = aggregator->hasher;
-	HllHashFunction hash = hasher != NULL ? hasher->hash : hll_hash_for_redis;
-	MemoryContext scratch = grouping->scratch;
-	MemoryContext caller = MemoryContextSwitchTo(scratch);
-
-	for (int row = 0; row < count; row++)
-	{
-		if (aggregator->actions[row] == HLL_WORD)
-			aggregator->words[row] =
-				hash(hasher, aggregator->value->values[row]);
-		if (unlikely(!scratch->isReset))
-		{
-			CHECK_FOR_INTERRUPTS();
-			MemoryContextReset(scratch);
-		}
-	}
-	MemoryContextSwitchTo(caller);
-}
-
-static void
-compute_words(HllGrouping *grouping, HllAggregator *aggregator, int count)
-{
-	const HllCall *call = &aggregator->call;
-
-	if (call->is_count)
-		for (int row = 0; row < count; row++)
-			aggregator->words[row] = 1;
-	else if (call->make_hasher != NULL || call->aggregate == HLL_ADD_REDIS)
-		compute_hashes(grouping, aggregator, count);
-	else
-		/* NOLINTNEXTLINE(*.NonNullParamChecker): only count(*) has no value */
-		memcpy(aggregator->words, aggregator->value->values,
-			   count * sizeof(uint64));
 }
 
 static pg_noinline void
@@ -237,7 +115,7 @@ update_cells(HllGrouping *grouping, int position, HllCell *const *groups,
 			 const uint8 *actions, const uint64 *words, int count)
 {
 	const HllAggregator *aggregator = &grouping->aggregators[position];
-	bool merges = takes_sketches(aggregator);
+	bool merges = hll_takes_sketches(aggregator);
 
 	if (aggregator->call.is_count)
 	{
@@ -327,55 +205,60 @@ keep_within_memory(HllGrouping *grouping, int new_rows)
 }
 
 static void
-spill_row(HllGrouping *grouping, int row)
+spill_slice(HllGrouping *grouping, int first, int count)
 {
 	const HllGroups *groups = &grouping->groups;
 
-	for (int i = 0; i < groups->cell_count; i++)
+	for (int row = 0; row < count; row++)
 	{
-		const HllAggregator *aggregator = &grouping->aggregators[i];
+		for (int i = 0; i < groups->cell_count; i++)
+		{
+			const HllAggregator *aggregator = &grouping->aggregators[i];
 
-		grouping->updates[i] =
-			(HllUpdate){aggregator->actions[row], aggregator->words[row], NULL};
+			grouping->updates[i] =
+				(HllUpdate){aggregator->actions[first + row],
+							aggregator->words[first + row], NULL};
+		}
+		hll_spill_write(&grouping->spill, groups,
+						grouping->key_parts + (size_t) row * groups->key_count,
+						grouping->updates);
 	}
-	hll_spill_write(&grouping->spill, groups,
-					grouping->key_parts + (size_t) row * groups->key_count,
-					grouping->updates);
+}
+
+static void
+group_slice(HllGrouping *grouping, int first, int count)
+{
+	HllCell *cells[HLL_BATCH_ROWS];
+
+	hll_groups_find(&grouping->groups, grouping->key_parts, count, cells);
+	for (int i = 0; i < grouping->groups.cell_count; i++)
+		update_cells(grouping, i, cells,
+					 grouping->aggregators[i].actions + first,
+					 grouping->aggregators[i].words + first, count);
+	keep_within_memory(grouping, count);
 }
 
 static void
 group_batch(HllGrouping *grouping, int count)
 {
-	HllGroups *groups = &grouping->groups;
-	MemoryContext caller =
-		MemoryContextSwitchTo(grouping->reader->batch_memory);
-	HllCell *cells[HLL_BATCH_ROWS];
-	int first = 0;
+	int key_count = grouping->groups.key_count;
+	MemoryContext caller = MemoryContextSwitchTo(grouping->key_memory);
 
-	for (int i = 0; i < groups->key_count; i++)
-		compute_key(&grouping->keys[i], grouping->key_parts + i,
-					groups->key_count, count);
-	for (int i = 0; i < groups->cell_count; i++)
+	for (int i = 0; i < grouping->groups.cell_count; i++)
+		hll_compute_updates(&grouping->aggregators[i], count,
+							grouping->spill.memory, grouping->scratch);
+	for (int first = 0, slice; first < count; first += slice)
 	{
-		compute_actions(&grouping->aggregators[i], count);
-		compute_words(grouping, &grouping->aggregators[i], count);
+		slice = Min(count - first, grouping->slice_rows);
+		for (int i = 0; i < key_count; i++)
+			slice = hll_compute_key(&grouping->keys[i], first, slice,
+									grouping->key_parts + i, key_count);
+		if (grouping->is_bypassing)
+			spill_slice(grouping, first, slice);
+		else
+			group_slice(grouping, first, slice);
+		MemoryContextReset(grouping->key_memory);
 	}
-	while (first < count && !grouping->is_bypassing)
-	{
-		int slice = Min(count - first, grouping->slice_rows);
-
-		hll_groups_find(
-			groups, grouping->key_parts + (size_t) first * groups->key_count,
-			slice, cells);
-		for (int i = 0; i < groups->cell_count; i++)
-			update_cells(grouping, i, cells,
-						 grouping->aggregators[i].actions + first,
-						 grouping->aggregators[i].words + first, slice);
-		keep_within_memory(grouping, slice);
-		first += slice;
-	}
-	for (; first < count; first++)
-		spill_row(grouping, first);
 	MemoryContextSwitchTo(caller);
 }
 

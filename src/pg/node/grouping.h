@@ -8,28 +8,7 @@
 #ifndef HLL_NODE_GROUPING_H
 #define HLL_NODE_GROUPING_H
 
-#include "reader.h"
-#include "shape.h"
-#include "spill.h"
-
-typedef struct HllKey
-{
-	HllColumn *column;
-	List *calendars; /* applied to the column in order */
-	int16 typlen;
-	bool typbyval;
-} HllKey;
-
-typedef struct HllAggregator
-{
-	HllCall call;
-	HllColumn *value;  /* NULL for count(*) */
-	HllColumn *filter; /* or NULL */
-	HllHasher *hasher; /* made for the first value that needs it */
-	HllParams params;
-	uint8 actions[HLL_BATCH_ROWS]; /* each an HllAction */
-	uint64 words[HLL_BATCH_ROWS];
-} HllAggregator;
+#include "batch.h"
 
 typedef struct HllStatistics
 {
@@ -57,7 +36,8 @@ typedef struct HllGrouping
 	size_t next_group;
 
 	MemoryContext scratch;
-	HllKeyPart *key_parts; /* of each row in the batch */
+	MemoryContext key_memory;
+	HllKeyPart *key_parts; /* of each row in the slice */
 	HllUpdate *updates;	   /* of one record */
 } HllGrouping;
 

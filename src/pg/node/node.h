@@ -6,6 +6,7 @@
  *	paths.c		offers it to the planner, serial and parallel
  *	executor.c	the node as the server sees it
  *	reader.c	batches of rows from the child plan, with pages.c
+ *	batch.c		each row's key and hashes
  *	calendar.c	remembered results of ts::date and date_trunc
  *	grouping.c	from batches to groups, within the memory limit
  *	groups.c	the table of groups
