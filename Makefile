@@ -6,9 +6,8 @@ MODULE_big = hll_sketch
 
 ROOT := $(dir $(firstword $(MAKEFILE_LIST)))
 objects = $(patsubst $(ROOT)%.c,%.o,$(sort $(wildcard $(ROOT)$(1)/*.c)))
-CORE_OBJS := $(call objects,src/core)
 NODE_OBJS := $(call objects,src/pg/node)
-OBJS = $(CORE_OBJS) $(call objects,src/pg) $(NODE_OBJS)
+OBJS = $(call objects,src/core) $(call objects,src/pg) $(NODE_OBJS)
 
 REGRESS = $(basename $(notdir $(sort $(wildcard $(ROOT)sql/*.sql))))
 REGRESS_OPTS = --load-extension=hll --encoding=UTF8 --no-locale
@@ -26,8 +25,7 @@ include $(PGXS)
 
 # Without fused multiply-add, estimates round alike on every CPU.
 override CFLAGS += -ftree-vectorize -ffp-contract=off \
-	-Wno-declaration-after-statement -MMD -MP
-$(CORE_OBJS): override CFLAGS += -fvisibility=hidden
+	-fvisibility=hidden -Wno-declaration-after-statement -MMD -MP
 
 -include $(OBJS:.o=.d)
 

@@ -105,10 +105,11 @@ random_sketch(HllParams params, double size)
 }
 
 static HllBounds
-measure(const HllSketch *sketch)
+measure(HllSketch *sketch)
 {
 	uint32_t counts[HLL_HISTOGRAM_SIZE];
 
+	hll_sketch_settle(sketch);
 	if (sketch->shape.kind != HLL_REGISTERS)
 		return hll_point_bounds(sketch->set.count);
 	hll_sketch_histogram(sketch, counts);

@@ -113,10 +113,11 @@ hll_estimate_classic(HllParams params,
 }
 
 double
-hll_sketch_estimate(const HllSketch *sketch, HllEstimator estimator)
+hll_sketch_estimate(HllSketch *sketch, HllEstimator estimator)
 {
 	uint32_t counts[HLL_HISTOGRAM_SIZE];
 
+	hll_sketch_settle(sketch);
 	if (sketch->shape.kind != HLL_REGISTERS)
 		return sketch->set.count;
 	hll_sketch_histogram(sketch, counts);

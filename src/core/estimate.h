@@ -24,8 +24,7 @@ extern double hll_estimate_classic(HllParams params,
 								   const uint32_t counts[HLL_HISTOGRAM_SIZE]);
 
 /* The count of a sketch that is not undefined: exact while the sketch is. */
-extern double hll_sketch_estimate(const HllSketch *sketch,
-								  HllEstimator estimator);
+extern double hll_sketch_estimate(HllSketch *sketch, HllEstimator estimator);
 
 /* The greatest value of a register that is not saturated: the papers' q. */
 static inline unsigned

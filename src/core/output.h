@@ -5,8 +5,7 @@
 #define HLL_OUTPUT_H
 
 #include "allocator.h"
-#include "kernels.h"
-#include "params.h"
+#include "view.h"
 
 #define HLL_FILLED_BLOCK 2048
 
@@ -29,6 +28,19 @@ hll_start_sketch(unsigned first_byte, HllParams params, size_t body_size,
 	result.data[reserved] = first_byte;
 	result.data[reserved + 1] = encoded >> 8;
 	result.data[reserved + 2] = encoded & 0xff;
+	return result;
+}
+
+/* A view's body as it is, under the header of another format. */
+static inline HllBytes
+hll_copy_view(unsigned version, const HllView *view, size_t reserved,
+			  const HllAllocator *allocator)
+{
+	HllBytes result =
+		hll_start_sketch(version << 4 | view->encoding, view->shape.params,
+						 view->size, reserved, allocator);
+
+	memcpy(result.data + reserved + HLL_HEADER_SIZE, view->body, view->size);
 	return result;
 }
 

@@ -85,8 +85,8 @@ from_model(const HllOperand *a, const HllOperand *b, const HllModel *model,
 static HllOverlap
 of_exact_pair(HllOperand *a, HllOperand *b)
 {
-	const uint64_t *left = hll_sketch_hashes(&a->sketch);
-	const uint64_t *right = hll_sketch_hashes(&b->sketch);
+	const uint64_t *left = a->sketch.set.words;
+	const uint64_t *right = b->sketch.set.words;
 	size_t common = 0;
 
 	for (size_t i = 0, j = 0;
@@ -110,9 +110,9 @@ of_exact_and_registers(HllOperand *a, HllOperand *b, double confidence)
 
 	hll_sketch_make_dense(&b->sketch);
 
-	HllMatches matches = hll_matches_count(
-		b->sketch.shape.params, b->sketch.registers,
-		hll_sketch_hashes(&a->sketch), a->sketch.set.count, allocator);
+	HllMatches matches =
+		hll_matches_count(b->sketch.shape.params, b->sketch.registers,
+						  a->sketch.set.words, a->sketch.set.count, allocator);
 	HllOverlap result = from_common(a, b, hll_point_bounds(0));
 
 	if (matches.absent < matches.hash_count)

@@ -1,7 +1,5 @@
 #include "params.h"
 
-#define MAX_FIXED_CUTOFF 18
-
 HllStatus
 hll_params_make(int64_t log2m, int64_t regwidth, int64_t expthresh,
 				int64_t sparseon, HllParams *params)
@@ -24,34 +22,6 @@ hll_params_make(int64_t log2m, int64_t regwidth, int64_t expthresh,
 		cutoff = __builtin_ctzll(expthresh) + 1;
 
 	*params = (HllParams){log2m, regwidth, cutoff, sparseon, HLL_MURMUR3};
-	return HLL_SUCCESS;
-}
-
-/*
- *	 15      13 12    8    7         6      5    0
- *	| regwidth-1 | log2m | Redis | sparseon | cutoff |
- */
-uint16_t
-hll_params_encode(HllParams params)
-{
-	return (params.regwidth - 1) << 13 | params.log2m << 8 |
-		   (params.family == HLL_REDIS ? HLL_REDIS_BIT : 0) |
-		   params.sparseon << 6 | params.cutoff;
-}
-
-HllStatus
-hll_params_decode(uint16_t encoded, HllParams *params)
-{
-	*params = (HllParams){.log2m = encoded >> 8 & 31,
-						  .regwidth = (encoded >> 13) + 1,
-						  .cutoff = encoded & 63,
-						  .sparseon = encoded >> 6 & 1,
-						  .family = HLL_MURMUR3};
-
-	if (params->log2m < HLL_MIN_LOG2M || params->log2m > HLL_MAX_LOG2M)
-		return HLL_FAILURE(HLL_BAD_LOG2M, 1, params->log2m, 0);
-	if (params->cutoff > MAX_FIXED_CUTOFF && params->cutoff != HLL_CUTOFF_AUTO)
-		return HLL_FAILURE(HLL_BAD_CUTOFF, 2, params->cutoff, MAX_FIXED_CUTOFF);
 	return HLL_SUCCESS;
 }
 

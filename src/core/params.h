@@ -15,6 +15,7 @@
 #define HLL_MAX_REGWIDTH 8
 #define HLL_MAX_EXPTHRESH 131072
 #define HLL_EXPTHRESH_AUTO (-1)
+#define HLL_MAX_FIXED_CUTOFF 18
 #define HLL_CUTOFF_AUTO 63
 
 /* Which hash function filled a sketch. */
@@ -24,13 +25,18 @@ typedef enum HllFamily
 	HLL_REDIS
 } HllFamily;
 
+/*
+ * One word with no spare bits, so that it is compared as one. Fields that cross
+ * bytes make compilers store it as one too, which the next load needs to be
+ * fast.
+ */
 typedef struct HllParams
 {
-	uint8_t log2m;
-	uint8_t regwidth;
-	uint8_t cutoff; /* expthresh: 0, HLL_CUTOFF_AUTO, or k for 2^(k-1) */
-	uint8_t sparseon;
-	uint8_t family; /* an HllFamily */
+	unsigned log2m : 5;
+	unsigned regwidth : 4;
+	unsigned cutoff : 6; /* expthresh: 0, HLL_CUTOFF_AUTO, or k for 2^(k-1) */
+	unsigned sparseon : 2;
+	unsigned family : 15; /* an HllFamily */
 } HllParams;
 
 #define HLL_DEFAULT_PARAMS ((HllParams){14, 6, HLL_CUTOFF_AUTO, 1, HLL_MURMUR3})
@@ -49,23 +55,49 @@ typedef enum HllKind
 typedef struct HllShape
 {
 	HllParams params;
-	uint8_t kind; /* an HllKind */
+	HllKind kind;
 } HllShape;
 
 extern HllStatus hll_params_make(int64_t log2m, int64_t regwidth,
 								 int64_t expthresh, int64_t sparseon,
 								 HllParams *params);
 
-/* Wire and stored headers have a byte for the type and two for the modifiers.
- */
+/* A header has a byte for the type and two for the modifiers. */
 #define HLL_HEADER_SIZE 3
 
 /* The bit that is padding on the wire marks the Redis family in storage. */
 #define HLL_REDIS_BIT 0x80
 
-/* Encoding sets HLL_REDIS_BIT for that family; decoding ignores it. */
-extern uint16_t hll_params_encode(HllParams params);
-extern HllStatus hll_params_decode(uint16_t encoded, HllParams *params);
+/*
+ *	 15      13 12    8    7         6      5    0
+ *	| regwidth-1 | log2m | Redis | sparseon | cutoff |
+ */
+static inline uint16_t
+hll_params_encode(HllParams params)
+{
+	return (params.regwidth - 1) << 13 | params.log2m << 8 |
+		   (params.family == HLL_REDIS ? HLL_REDIS_BIT : 0) |
+		   params.sparseon << 6 | params.cutoff;
+}
+
+/* Ignores HLL_REDIS_BIT. */
+static inline HllStatus
+hll_params_decode(uint16_t encoded, HllParams *params)
+{
+	*params = (HllParams){.log2m = encoded >> 8 & 31,
+						  .regwidth = (encoded >> 13) + 1,
+						  .cutoff = encoded & 63,
+						  .sparseon = encoded >> 6 & 1,
+						  .family = HLL_MURMUR3};
+
+	if (params->log2m < HLL_MIN_LOG2M || params->log2m > HLL_MAX_LOG2M)
+		return HLL_FAILURE(HLL_BAD_LOG2M, 1, params->log2m, 0);
+	if (params->cutoff > HLL_MAX_FIXED_CUTOFF &&
+		params->cutoff != HLL_CUTOFF_AUTO)
+		return HLL_FAILURE(HLL_BAD_CUTOFF, 2, params->cutoff,
+						   HLL_MAX_FIXED_CUTOFF);
+	return HLL_SUCCESS;
+}
 
 /* True if a column with these modifiers takes such a sketch as it is. */
 extern bool hll_params_fit(HllParams params, HllParams column);

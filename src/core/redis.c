@@ -89,8 +89,8 @@ hll_redis_parse_runs(HllView *view, size_t offset)
 	return HLL_SUCCESS;
 }
 
-void
-hll_redis_visit_runs(const HllView *view, HllVisitor visitor, void *context)
+static inline __attribute__((always_inline)) void
+visit_runs(const HllView *view, HllVisitor visitor, void *context)
 {
 	size_t index = 0;
 
@@ -103,6 +103,18 @@ hll_redis_visit_runs(const HllView *view, HllVisitor visitor, void *context)
 		index += run.length;
 		at += run.size;
 	}
+}
+
+void
+hll_redis_visit_runs(const HllView *view, HllVisitor visitor, void *context)
+{
+	visit_runs(view, visitor, context);
+}
+
+void
+hll_redis_merge_runs(const HllView *view, uint8_t *registers)
+{
+	visit_runs(view, hll_raise_in_array, registers);
 }
 
 static HllStatus

@@ -20,6 +20,7 @@ extern HllStatus hll_redis_parse_runs(HllView *view, size_t offset);
 
 extern void hll_redis_visit_runs(const HllView *view, HllVisitor visitor,
 								 void *context);
+extern void hll_redis_merge_runs(const HllView *view, uint8_t *registers);
 
 /*
  * Writes the shortest runs and returns their size, or 0 if Redis would keep

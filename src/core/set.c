@@ -2,9 +2,11 @@
 
 #include <stdlib.h>
 
+#include "murmur.h"
+
 #define SMALL_COUNT 32
-#define MAX_ARRAY_ADDS 8
-#define FIRST_TABLE_CAPACITY 128
+#define FEW_WORDS 8
+#define SLOTS_PER_WORD 2
 #define MAX_BUCKET_TO_INSERTION_SORT 24
 
 static bool
@@ -13,13 +15,13 @@ precedes(uint64_t a, uint64_t b)
 	return (int64_t) a < (int64_t) b;
 }
 
-/* Where the word is or belongs in a sorted array. */
+/* Where the word is or belongs among the sorted ones. */
 static inline size_t
-array_position(const HllSet *set, uint64_t word)
+position_of(const HllSet *set, uint64_t word)
 {
 	const uint64_t *words = set->words;
 	size_t first = 0;
-	size_t count = set->count;
+	size_t count = set->sorted;
 	size_t before = 0;
 
 	for (; count > SMALL_COUNT; count -= count / 2)
@@ -30,161 +32,140 @@ array_position(const HllSet *set, uint64_t word)
 	return first + before;
 }
 
-static void
-array_reserve(HllSet *set, size_t count, const HllAllocator *allocator)
+bool
+hll_set_contains(const HllSet *set, uint64_t word)
 {
-	size_t capacity = count <= 4 ? 4 : 16;
+	size_t at = position_of(set, word);
 
-	if (count <= set->capacity)
-		return;
-	while (capacity < count)
-		capacity *= 2;
+	return at < set->sorted && set->words[at] == word;
+}
+
+static void
+resize(HllSet *set, size_t capacity, const HllAllocator *allocator)
+{
 	set->words =
 		hll_reallocate(allocator, set->words, set->count * sizeof(uint64_t),
 					   capacity * sizeof(uint64_t));
 	set->capacity = capacity;
 }
 
-static bool
-array_add(HllSet *set, uint64_t word, const HllAllocator *allocator)
+/* Long strides save work, but ten words must fit in 128 bytes. */
+static size_t
+capacity_for(size_t count)
 {
-	size_t at = array_position(set, word);
+	size_t capacity = 4;
 
-	if (at < set->count && set->words[at] == word)
-		return false;
-	array_reserve(set, set->count + 1, allocator);
-	memmove(set->words + at + 1, set->words + at,
-			(set->count - at) * sizeof(uint64_t));
-	set->words[at] = word;
-	set->count++;
-	return true;
-}
-
-/* The slot that holds the word, or the free one where it belongs. */
-static inline uint64_t *
-table_slot(uint64_t *slots, size_t capacity, uint64_t word)
-{
-	for (size_t at = hll_set_home(slots, capacity, word);;
-		 at = (at + HLL_SET_BUCKET) & (capacity - 1))
-	{
-		unsigned fitting = 0;
-
-		/* One branch for each bucket, which is seldom full, predicts well. */
-#pragma GCC unroll 4
-		for (unsigned i = 0; i < HLL_SET_BUCKET; i++)
-			fitting |=
-				(unsigned) ((slots[at + i] == 0) | (slots[at + i] == word))
-				<< i;
-		if (HLL_LIKELY(fitting != 0))
-			return &slots[at + __builtin_ctz(fitting)];
-	}
-}
-
-static bool
-table_is_full(size_t count, size_t capacity)
-{
-	return count >= capacity / 4 * 3;
-}
-
-/* Moves the members to a table with room for more. */
-static void
-table_rebuild(HllSet *set, const HllAllocator *allocator)
-{
-	size_t capacity = FIRST_TABLE_CAPACITY;
-	size_t old_slots = set->is_table ? set->capacity : set->count;
-	size_t count = 0;
-
-	/* Long strides save rehashing; they reach 1,536 members at 16 kB. */
-	while (table_is_full(set->count, capacity))
-		capacity *= capacity < 2048 ? 4 : 2;
-
-	uint64_t *slots =
-		hll_allocate_zeroed(allocator, capacity * sizeof(uint64_t));
-
-	/* Closing the gaps first spares a mispredicted branch for each. */
-	for (size_t i = 0; i < old_slots; i++)
-	{
-		set->words[count] = set->words[i];
-		count += set->words[i] != 0;
-	}
-	for (size_t i = 0; i < count; i++)
-		*table_slot(slots, capacity, set->words[i]) = set->words[i];
-
-	hll_release(allocator, set->words);
-	*set = (HllSet){.words = slots,
-					.count = set->count,
-					.capacity = capacity,
-					.is_table = true,
-					.has_zero = count < set->count};
-}
-
-bool
-hll_set_contains(const HllSet *set, uint64_t word)
-{
-	if (set->is_table)
-		return word == 0 ? set->has_zero
-						 : *table_slot(set->words, set->capacity, word) != 0;
-
-	size_t at = array_position(set, word);
-
-	return at < set->count && set->words[at] == word;
-}
-
-bool
-hll_set_add(HllSet *set, uint64_t word, const HllAllocator *allocator)
-{
-	bool is_new;
-
-	if (!set->is_table)
-	{
-		if (set->count < SMALL_COUNT)
-			return array_add(set, word, allocator);
-		if (set->array_adds < MAX_ARRAY_ADDS)
-		{
-			set->array_adds++;
-			return array_add(set, word, allocator);
-		}
-		table_rebuild(set, allocator);
-	}
-	else if (table_is_full(set->count, set->capacity))
-		table_rebuild(set, allocator);
-
-	if (word == 0)
-	{
-		is_new = !set->has_zero;
-		set->has_zero = true;
-	}
-	else
-	{
-		uint64_t *slot = table_slot(set->words, set->capacity, word);
-
-		is_new = *slot == 0;
-		*slot = word;
-	}
-	set->count += is_new;
-	return is_new;
+	while (capacity < count)
+		capacity *= capacity == 16 || capacity >= 2048 ? 2 : 4;
+	return capacity;
 }
 
 void
-hll_set_add_sorted(HllSet *set, const uint64_t *words, size_t count,
-				   const HllAllocator *allocator)
+hll_set_make_room(HllSet *set, size_t limit, const HllAllocator *allocator)
 {
-	/* A merge reads the whole array, which a few words do not repay. */
-	if (set->is_table || set->count > SMALL_COUNT + 4 * count)
-	{
-		for (size_t i = 0; i < count; i++)
-			hll_set_add(set, words[i], allocator);
-		return;
-	}
-	if (count == 0)
-		return;
+	/* With a quarter free, dropping repeats reads few words for each add. */
+	size_t capacity = HLL_MIN(capacity_for(set->count + set->count / 3 + 1),
+							  limit + HLL_MAX(limit / 3, 1));
 
-	size_t total = set->count + count;
-	size_t ours = set->count;
+	if (capacity > set->capacity)
+		resize(set, capacity, allocator);
+}
+
+static bool
+is_quick_to_insert(const HllSet *set)
+{
+	return set->count - set->sorted <= FEW_WORDS;
+}
+
+/* Sorts the unsorted words in one by one. */
+static void
+insert_unsorted(HllSet *set)
+{
+	for (size_t i = set->sorted; i < set->count; i++)
+	{
+		uint64_t word = set->words[i];
+		size_t at = position_of(set, word);
+
+		if (at < set->sorted && set->words[at] == word)
+			continue;
+		memmove(set->words + at + 1, set->words + at,
+				(set->sorted - at) * sizeof(uint64_t));
+		set->words[at] = word;
+		set->sorted++;
+	}
+	set->count = set->sorted;
+}
+
+/* The least power of two that is at least `count`, which is above 1. */
+static size_t
+round_up(size_t count)
+{
+	return (size_t) 1 << (64 - __builtin_clzll(count - 1));
+}
+
+/*
+ * Leaves the distinct words at the start, in any order, and counts them.
+ *
+ * Each slot of a table goes to the last word that hashes there, which is kept.
+ * Its copies are dropped, and other words try again in the next round. Unlike
+ * probing, this has no branch to mispredict.
+ */
+static size_t
+keep_distinct(uint64_t *words, size_t count, const HllAllocator *allocator)
+{
+	int shift = 64 - __builtin_ctzll(SLOTS_PER_WORD * round_up(count));
+	uint64_t *losers =
+		hll_allocate(allocator, count * sizeof(uint64_t) +
+									(sizeof(uint32_t) << (64 - shift)));
+	uint32_t *owners = (uint32_t *) (losers + count);
+	/* Users can pass any words as hashes, but cannot foresee an address. */
+	uint64_t multiplier = (uintptr_t) owners;
+	size_t kept = 0;
+
+	while (kept < count)
+	{
+		size_t lost = 0;
+
+		multiplier = murmur3_avalanche(multiplier) | 1;
+		for (size_t i = kept; i < count; i++)
+			owners[words[i] * multiplier >> shift] = i;
+		for (size_t i = kept; i < count; i++)
+		{
+			uint64_t word = words[i];
+			size_t owner = owners[word * multiplier >> shift];
+
+			losers[lost] = word;
+			lost += words[owner] != word;
+			words[kept] = word;
+			kept += owner == i;
+		}
+		memcpy(words + kept, losers, lost * sizeof(uint64_t));
+		count = kept + lost;
+	}
+	hll_release(allocator, losers);
+	return count;
+}
+
+void
+hll_set_drop_repeats(HllSet *set, const HllAllocator *allocator)
+{
+	if (is_quick_to_insert(set))
+		insert_unsorted(set);
+	else
+	{
+		set->count = keep_distinct(set->words, set->count, allocator);
+		set->sorted = 0;
+	}
+}
+
+/* Merges from the back, in place. Each shared word leaves a gap of one. */
+static void
+merge_sorted(HllSet *set, const uint64_t *words, size_t count)
+{
+	size_t ours = set->sorted;
+	size_t total = ours + count;
 	size_t merged = total;
 
-	array_reserve(set, total, allocator);
-	/* From the back, in place. Each shared word leaves a gap of one. */
 	while (ours > 0 && count > 0)
 	{
 		uint64_t a = set->words[ours - 1];
@@ -195,18 +176,34 @@ hll_set_add_sorted(HllSet *set, const uint64_t *words, size_t count,
 		count -= !precedes(b, a);
 	}
 	memcpy(set->words, words, count * sizeof(uint64_t));
-	memmove(set->words + ours + count, set->words + merged,
-			(total - merged) * sizeof(uint64_t));
-	set->count = ours + count + total - merged;
+	if (ours + count < merged)
+		memmove(set->words + ours + count, set->words + merged,
+				(total - merged) * sizeof(uint64_t));
+	set->count = set->sorted = ours + count + total - merged;
 }
 
 void
-hll_set_remove_sorted(HllSet *set, const uint64_t *words, size_t count,
-					  const HllAllocator *allocator)
+hll_set_add_sorted(HllSet *set, const uint64_t *words, size_t count,
+				   const HllAllocator *allocator)
 {
-	hll_set_sorted(set, allocator);
+	if (count == 0)
+		return;
+	if (set->count + count > set->capacity)
+		resize(set, capacity_for(set->count + count), allocator);
+	if (count > FEW_WORDS || set->count <= SMALL_COUNT)
+	{
+		merge_sorted(set, words, count);
+		return;
+	}
+	memcpy(set->words + set->count, words, count * sizeof(uint64_t));
+	set->count += count;
+	insert_unsorted(set);
+}
 
-	size_t kept = array_position(set, words[0]);
+void
+hll_set_remove_sorted(HllSet *set, const uint64_t *words, size_t count)
+{
+	size_t kept = position_of(set, words[0]);
 	size_t at = kept;
 
 	for (size_t removed = 0; removed < count; at++)
@@ -219,21 +216,7 @@ hll_set_remove_sorted(HllSet *set, const uint64_t *words, size_t count,
 	}
 	memmove(set->words + kept, set->words + at,
 			(set->count - at) * sizeof(uint64_t));
-	set->count -= count;
-}
-
-static void
-table_copy_out(const HllSet *set, uint64_t *words)
-{
-	size_t count = 0;
-
-	if (set->has_zero)
-		words[count++] = 0;
-	for (size_t i = 0; count < set->count; i++)
-	{
-		words[count] = set->words[i];
-		count += set->words[i] != 0;
-	}
+	set->sorted = set->count -= count;
 }
 
 static int
@@ -264,19 +247,18 @@ insertion_sort(uint64_t *words, size_t count)
  * Words that crowd into one bucket get a general sort.
  */
 static void
-table_to_array(HllSet *set, const HllAllocator *allocator)
+sort_into(uint64_t *sorted, const uint64_t *words, size_t count,
+		  const HllAllocator *allocator)
 {
 	const uint64_t sign = UINT64_C(1) << 63;
-	size_t buckets = set->capacity;
+	size_t buckets = 2 * round_up(count);
 	int shift = 64 - __builtin_ctzll(buckets);
-	uint64_t *words = hll_allocate(allocator, set->count * sizeof(uint64_t));
 	uint32_t *starts =
 		hll_allocate_zeroed(allocator, buckets * sizeof(uint32_t));
 	uint32_t start = 0;
 	uint32_t fullest = 0;
 
-	table_copy_out(set, words);
-	for (size_t i = 0; i < set->count; i++)
+	for (size_t i = 0; i < count; i++)
 		starts[(words[i] ^ sign) >> shift]++;
 	for (size_t bucket = 0; bucket < buckets; bucket++)
 	{
@@ -286,23 +268,33 @@ table_to_array(HllSet *set, const HllAllocator *allocator)
 		start += size;
 		fullest = HLL_MAX(fullest, size);
 	}
-	for (size_t i = 0; i < set->count; i++)
-		set->words[starts[(words[i] ^ sign) >> shift]++] = words[i];
+	for (size_t i = 0; i < count; i++)
+		sorted[starts[(words[i] ^ sign) >> shift]++] = words[i];
 
 	if (fullest <= MAX_BUCKET_TO_INSERTION_SORT)
-		insertion_sort(set->words, set->count);
+		insertion_sort(sorted, count);
 	else
-		qsort(set->words, set->count, sizeof(uint64_t), compare_words);
-	set->is_table = set->has_zero = false;
+		qsort(sorted, count, sizeof(uint64_t), compare_words);
 	hll_release(allocator, starts);
-	hll_release(allocator, words);
 }
 
-const uint64_t *
-hll_set_sorted(HllSet *set, const HllAllocator *allocator)
+void
+hll_set_sort(HllSet *set, const HllAllocator *allocator)
 {
-	if (set->is_table)
-		table_to_array(set, allocator);
-	set->array_adds = 0;
-	return set->words;
+	if (!is_quick_to_insert(set))
+		set->count =
+			set->sorted + keep_distinct(set->words + set->sorted,
+										set->count - set->sorted, allocator);
+	if (is_quick_to_insert(set))
+	{
+		insert_unsorted(set);
+		return;
+	}
+
+	size_t count = set->count - set->sorted;
+	uint64_t *sorted = hll_allocate(allocator, count * sizeof(uint64_t));
+
+	sort_into(sorted, set->words + set->sorted, count, allocator);
+	merge_sorted(set, sorted, count);
+	hll_release(allocator, sorted);
 }

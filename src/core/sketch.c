@@ -35,24 +35,22 @@ uint8_t *
 hll_sketch_registers(const HllSketch *sketch, const HllAllocator *allocator)
 {
 	HllParams params = sketch->shape.params;
-	const HllSet *set = &sketch->set;
+	HllSet set = sketch->set;
 
 	if (sketch->registers != NULL)
 		return sketch->registers;
 
 	uint8_t *registers =
 		hll_allocate_zeroed(allocator, hll_register_count(params));
-	size_t slots = set->is_table ? set->capacity : set->count;
 
-	/* Free slots hold 0, which in either form raises no register. */
 	if (sketch->shape.kind == HLL_EXACT)
-		for (size_t i = 0; i < slots; i++)
-			hll_raise_register(registers, hll_index_of(params, set->words[i]),
-							   hll_rank_of(params, set->words[i]));
+		for (size_t i = 0; i < set.count; i++)
+			hll_raise_register(registers, hll_index_of(params, set.words[i]),
+							   hll_rank_of(params, set.words[i]));
 	else
-		for (size_t i = 0; i < slots; i++)
-			hll_raise_register(registers, set->words[i] >> 8,
-							   set->words[i] & 0xff);
+		for (size_t i = 0; i < set.count; i++)
+			hll_raise_register(registers, set.words[i] >> 8,
+							   set.words[i] & 0xff);
 	return registers;
 }
 
@@ -79,9 +77,7 @@ hll_sketch_histogram(const HllSketch *sketch,
 static bool
 holds_raw_ids(const HllSet *set)
 {
-	size_t slots = set->is_table ? set->capacity : set->count;
-
-	for (size_t i = 0; i < slots; i++)
+	for (size_t i = 0; i < set->count; i++)
 		if (set->words[i] >= RAW_ID_LIMIT)
 			return false;
 	return set->count >= RAW_ID_EVIDENCE;
@@ -98,14 +94,29 @@ hll_sketch_make_dense(HllSketch *sketch)
 	sketch->set = (HllSet){0};
 }
 
+/* Returns false if the set has more than `limit` words, without repeats. */
+static bool
+make_room(HllSketch *sketch, size_t limit)
+{
+	hll_set_drop_repeats(&sketch->set, &sketch->allocator);
+	if (sketch->set.count > limit)
+		return false;
+	hll_set_make_room(&sketch->set, limit, &sketch->allocator);
+	return true;
+}
+
 static bool
 raise_register(HllSketch *sketch, size_t index, unsigned value)
 {
 	if (sketch->registers == NULL)
 	{
-		if (sketch->set.count < sparse_limit(sketch->shape.params))
-			return value > 0 && hll_set_add(&sketch->set, index << 8 | value,
-											&sketch->allocator);
+		size_t limit = sparse_limit(sketch->shape.params);
+
+		if (value == 0)
+			return false;
+		if (sketch->set.count < sketch->set.capacity ||
+			(limit > 0 && make_room(sketch, limit)))
+			return hll_set_append(&sketch->set, index << 8 | value);
 		hll_sketch_make_dense(sketch);
 	}
 	return hll_raise_register(sketch->registers, index, value);
@@ -132,15 +143,24 @@ leave_exact_stage(HllSketch *sketch, HllParams params)
 	if (sketch->set.count > sparse_limit(params))
 		next.registers = hll_sketch_registers(&relabelled, &sketch->allocator);
 	else
-	{
-		const uint64_t *hashes = hll_sketch_hashes(sketch);
-
 		for (size_t i = 0; i < sketch->set.count; i++)
-			raise_by_hash(&next, hashes[i]);
-	}
+			raise_by_hash(&next, sketch->set.words[i]);
 	if (holds_raw_ids(&sketch->set))
 		next.events = HLL_EVENT_RAW_IDS;
 	replace(sketch, next);
+}
+
+void
+hll_sketch_settle_hashes(HllSketch *sketch)
+{
+	size_t limit = hll_exact_limit(sketch->shape.params);
+
+	if (sketch->set.count > limit)
+		hll_set_drop_repeats(&sketch->set, &sketch->allocator);
+	if (sketch->set.count > limit)
+		leave_exact_stage(sketch, sketch->shape.params);
+	else
+		hll_set_sort(&sketch->set, &sketch->allocator);
 }
 
 bool
@@ -151,15 +171,13 @@ hll_sketch_add_to_set(HllSketch *sketch, uint64_t hash)
 	if (sketch->shape.kind == HLL_REGISTERS)
 		return raise_by_hash(sketch, hash);
 
-	if (sketch->set.count < hll_exact_limit(sketch->shape.params))
-	{
-		bool is_new = hll_set_add(&sketch->set, hash, &sketch->allocator);
+	size_t limit = hll_exact_limit(sketch->shape.params);
 
+	if (limit > 0 && make_room(sketch, limit))
+	{
 		sketch->shape.kind = HLL_EXACT;
-		return is_new;
+		return hll_set_append(&sketch->set, hash);
 	}
-	if (hll_set_contains(&sketch->set, hash))
-		return false;
 	leave_exact_stage(sketch, sketch->shape.params);
 	raise_by_hash(sketch, hash);
 	return true;
@@ -168,9 +186,13 @@ hll_sketch_add_to_set(HllSketch *sketch, uint64_t hash)
 static void
 merge_hashes(HllSketch *sketch, const uint64_t *sorted, size_t count)
 {
-	if (sketch->shape.kind == HLL_EXACT &&
-		sketch->set.count + count <= hll_exact_limit(sketch->shape.params))
-		hll_set_add_sorted(&sketch->set, sorted, count, &sketch->allocator);
+	HllSet *set = &sketch->set;
+
+	/* A merge reads the whole set, which a few hashes do not repay. */
+	if (sketch->shape.kind == HLL_EXACT && hll_set_is_sorted(set) &&
+		set->count <= 2 * count &&
+		set->count + count <= hll_exact_limit(sketch->shape.params))
+		hll_set_add_sorted(set, sorted, count, &sketch->allocator);
 	else
 		for (size_t i = 0; i < count; i++)
 			hll_sketch_add(sketch, sorted[i]);
@@ -239,7 +261,7 @@ merge_entry(void *context, size_t index, unsigned value)
 
 /* Merges the content of `other` into a sketch that has its final shape. */
 static void
-merge_content(HllSketch *sketch, HllSketch *other)
+merge_content(HllSketch *sketch, const HllSketch *other)
 {
 	if (other->registers != NULL)
 	{
@@ -247,7 +269,7 @@ merge_content(HllSketch *sketch, HllSketch *other)
 		return;
 	}
 
-	const uint64_t *words = hll_set_sorted(&other->set, &other->allocator);
+	const uint64_t *words = other->set.words;
 	EntryTarget target = {sketch, other->shape.params.log2m};
 
 	if (other->shape.kind == HLL_EXACT)
@@ -288,12 +310,14 @@ reshape(HllSketch *sketch, HllShape shape)
 static inline HllStatus
 reshape_for_union(HllSketch *sketch, HllShape other)
 {
+	if (HLL_LIKELY(hll_params_equal(sketch->shape.params, other.params) &&
+				   other.kind != HLL_UNDEFINED &&
+				   sketch->shape.kind >= other.kind))
+		return HLL_SUCCESS;
+	hll_sketch_settle(sketch);
+
 	HllShape old = sketch->shape;
 	HllShape shape;
-
-	if (HLL_LIKELY(hll_params_equal(old.params, other.params) &&
-				   hll_shape_has_values(other) && old.kind >= other.kind))
-		return HLL_SUCCESS;
 
 	HLL_TRY(hll_shape_union(old, other, &shape));
 	if (!hll_shape_equal(shape, old))
@@ -307,6 +331,7 @@ reshape_for_union(HllSketch *sketch, HllShape other)
 HllStatus
 hll_sketch_merge(HllSketch *sketch, HllSketch *other)
 {
+	hll_sketch_settle(other);
 	HLL_TRY(reshape_for_union(sketch, other->shape));
 	if (hll_shape_has_values(sketch->shape) &&
 		hll_shape_has_values(other->shape))
@@ -342,10 +367,11 @@ merge_viewed_registers(HllSketch *sketch, const HllView *view)
 	if (!hll_view_is_sparse(view) || view->count > sparse_limit(ours))
 		hll_sketch_make_dense(sketch);
 
-	if (hll_view_is_sparse(view))
-		hll_view_visit(view, merge_entry, &(EntryTarget){sketch, theirs.log2m});
-	else if (ours.log2m == theirs.log2m && ours.regwidth == theirs.regwidth)
+	if (sketch->registers != NULL && ours.log2m == theirs.log2m &&
+		ours.regwidth == theirs.regwidth)
 		hll_view_merge_into(view, sketch->registers);
+	else if (hll_view_is_sparse(view))
+		hll_view_visit(view, merge_entry, &(EntryTarget){sketch, theirs.log2m});
 	else
 	{
 		uint8_t *registers =
@@ -357,31 +383,38 @@ merge_viewed_registers(HllSketch *sketch, const HllView *view)
 	}
 }
 
-HllStatus
-hll_sketch_merge_view(HllSketch *sketch, const HllView *view)
+static void
+merge_viewed_content(HllSketch *sketch, const HllView *view)
 {
-	HLL_TRY(reshape_for_union(sketch, view->shape));
-	if (!hll_shape_has_values(sketch->shape))
-		return HLL_SUCCESS;
 	if (view->shape.kind == HLL_EXACT)
 		merge_viewed_hashes(sketch, view);
 	else if (view->shape.kind == HLL_REGISTERS)
 		merge_viewed_registers(sketch, view);
+}
+
+HllStatus
+hll_sketch_merge_view(HllSketch *sketch, const HllView *view)
+{
+	HLL_TRY(reshape_for_union(sketch, view->shape));
+	if (hll_shape_has_values(sketch->shape))
+		merge_viewed_content(sketch, view);
 	return HLL_SUCCESS;
 }
 
-HllSketch
-hll_sketch_from_view(const HllView *view, HllAllocator allocator)
+void
+hll_sketch_load(HllSketch *sketch, const HllView *view,
+				const HllAllocator *allocator)
 {
-	HllSketch sketch = {.shape = view->shape, .allocator = allocator};
-
-	hll_sketch_merge_view(&sketch, view);
-	return sketch;
+	*sketch = (HllSketch){.shape = view->shape, .allocator = *allocator};
+	merge_viewed_content(sketch, view);
+	hll_sketch_settle(sketch);
 }
 
 HllSketch
 hll_sketch_copy(HllSketch *sketch, HllAllocator allocator)
 {
+	hll_sketch_settle(sketch);
+
 	HllSketch copy = {.shape = sketch->shape, .allocator = allocator};
 
 	hll_sketch_merge(&copy, sketch);
@@ -404,6 +437,7 @@ hll_sketch_convert(HllSketch *sketch, HllParams params)
 
 	if (hll_params_fit(old, params))
 		return HLL_SUCCESS;
+	hll_sketch_settle(sketch);
 	if (sketch->shape.kind == HLL_REGISTERS)
 	{
 		if (old.family == HLL_REDIS)

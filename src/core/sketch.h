@@ -1,6 +1,9 @@
 /*
  * A sketch in memory: the one form that changes. Its size grows with its
  * content, from a set of hashes to a byte for each register.
+ *
+ * Adds and merges put off dropping repeated hashes. So an exact sketch's set
+ * and kind are final only once it is settled, as every reader here does first.
  */
 #ifndef HLL_SKETCH_H
 #define HLL_SKETCH_H
@@ -41,14 +44,15 @@ hll_sketch_identity(HllAllocator allocator)
 	return hll_sketch_empty(HLL_REDIS_PARAMS, allocator);
 }
 
-extern HllSketch hll_sketch_from_view(const HllView *view,
-									  HllAllocator allocator);
+/* These give settled sketches. */
+extern void hll_sketch_load(HllSketch *sketch, const HllView *view,
+							const HllAllocator *allocator);
 extern HllSketch hll_sketch_copy(HllSketch *sketch, HllAllocator allocator);
 
 /* Gives back the sketch's memory and leaves the identity. */
 extern void hll_sketch_clear(HllSketch *sketch);
 
-/* Union. `other` may have its hashes sorted, but keeps its content. */
+/* Union. `other` is settled, and keeps its content. */
 extern HllStatus hll_sketch_merge(HllSketch *sketch, HllSketch *other);
 extern HllStatus hll_sketch_merge_view(HllSketch *sketch, const HllView *view);
 
@@ -58,11 +62,16 @@ extern HllStatus hll_sketch_convert(HllSketch *sketch, HllParams params);
 /* Gives a sketch with values its array of registers, exact or not. */
 extern void hll_sketch_make_dense(HllSketch *sketch);
 
-/* An exact sketch's hashes in wire order, sketch->set.count of them. */
-static inline const uint64_t *
-hll_sketch_hashes(HllSketch *sketch)
+extern void hll_sketch_settle_hashes(HllSketch *sketch);
+
+/* Sorts an exact sketch's set, or finds that it has outgrown its threshold. */
+static inline void
+hll_sketch_settle(HllSketch *sketch)
 {
-	return hll_set_sorted(&sketch->set, &sketch->allocator);
+	if (sketch->shape.kind == HLL_EXACT &&
+		(!hll_set_is_sorted(&sketch->set) ||
+		 sketch->set.count > hll_exact_limit(sketch->shape.params)))
+		hll_sketch_settle_hashes(sketch);
 }
 
 /*
@@ -90,9 +99,16 @@ hll_raise_register(uint8_t *registers, size_t index, unsigned value)
 	return value > old;
 }
 
+/* The same, as an HllVisitor. */
+static inline void
+hll_raise_in_array(void *registers, size_t index, unsigned value)
+{
+	hll_raise_register(registers, index, value);
+}
+
 /*
  * Adds a hash of the sketch's own family. Returns false only if the sketch is
- * unchanged, and always then if it is exact or dense.
+ * unchanged, and always then if it is dense.
  */
 static inline bool
 hll_sketch_add(HllSketch *sketch, uint64_t hash)
@@ -102,7 +118,9 @@ hll_sketch_add(HllSketch *sketch, uint64_t hash)
 	if (HLL_LIKELY(sketch->registers != NULL))
 		return hll_raise_register(sketch->registers, hll_index_of(params, hash),
 								  hll_rank_of(params, hash));
-	return hll_sketch_add_to_set(sketch, hash);
+	return (sketch->shape.kind == HLL_EXACT &&
+			hll_set_append(&sketch->set, hash)) ||
+		   hll_sketch_add_to_set(sketch, hash);
 }
 
 #endif

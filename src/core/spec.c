@@ -101,16 +101,18 @@ hll_spec_parse(const uint8_t *bytes, size_t size, HllView *view)
 	return hll_spec_parse_body(view);
 }
 
-void
-hll_spec_visit_entries(const HllView *view, HllVisitor visitor, void *context)
+static inline __attribute__((always_inline)) void
+visit_entries(const HllView *view, HllVisitor visitor, void *context)
 {
 	HllParams params = view->shape.params;
+	const uint8_t *body = view->body;
+	size_t size = view->size;
 	size_t width = entry_width(params);
 
-	for (size_t bit = 0; bit < view->count * width; bit += width)
+	for (size_t bit = 0, end = view->count * width; bit < end; bit += width)
 	{
-		uint64_t word = __builtin_bswap64(
-			hll_load_short(view->body + bit / 8, view->size - bit / 8));
+		uint64_t word =
+			__builtin_bswap64(hll_load_short(body + bit / 8, size - bit / 8));
 		uint64_t entry = word << bit % 8 >> (64 - width);
 		unsigned value = entry & hll_register_limit(params);
 
@@ -118,6 +120,18 @@ hll_spec_visit_entries(const HllView *view, HllVisitor visitor, void *context)
 		if (value != 0)
 			visitor(context, entry >> params.regwidth, value);
 	}
+}
+
+void
+hll_spec_visit_entries(const HllView *view, HllVisitor visitor, void *context)
+{
+	visit_entries(view, visitor, context);
+}
+
+void
+hll_spec_merge_entries(const HllView *view, uint8_t *registers)
+{
+	visit_entries(view, hll_raise_in_array, registers);
 }
 
 HllEncoding
@@ -141,13 +155,38 @@ hll_spec_body_size(const HllSketch *sketch, HllEncoding encoding, size_t filled)
 	return (size_t) 8 * sketch->set.count;
 }
 
+/* Writes bits from the top of each byte. Needs 8 bytes of slack. */
+typedef struct EntryWriter
+{
+	uint8_t *next;
+	uint64_t pending;
+	size_t pending_count;
+} EntryWriter;
+
+/* Takes up to 56 bits, which two entries never exceed. */
+static inline void
+write_bits(EntryWriter *writer, uint64_t bits, size_t count)
+{
+	writer->pending = writer->pending << count | bits;
+	writer->pending_count += count;
+	hll_store_be64(writer->next,
+				   writer->pending << (64 - writer->pending_count));
+	writer->next += writer->pending_count / 8;
+	writer->pending_count %= 8;
+}
+
+static inline uint64_t
+entry_at(HllParams params, const uint8_t *registers, size_t index)
+{
+	return index << params.regwidth | registers[index];
+}
+
 static void
-write_entries(uint8_t *next, HllParams params, const uint8_t *registers)
+write_entries(uint8_t *body, HllParams params, const uint8_t *registers)
 {
 	size_t count = hll_register_count(params);
 	size_t width = entry_width(params);
-	uint64_t pending = 0;
-	size_t pending_bits = 0;
+	EntryWriter writer = {body, 0, 0};
 
 	for (size_t first = 0; first < count; first += HLL_FILLED_BLOCK)
 	{
@@ -155,23 +194,22 @@ write_entries(uint8_t *next, HllParams params, const uint8_t *registers)
 		size_t found =
 			hll_find_filled(offsets, registers + first, count - first);
 
-		for (size_t i = 0; i < found; i++)
-		{
-			size_t index = first + offsets[i];
-
-			pending = pending << width |
-					  (index << params.regwidth | registers[index]);
-			pending_bits += width;
-			hll_store_be64(next, pending << (64 - pending_bits));
-			next += pending_bits / 8;
-			pending_bits %= 8;
-		}
+		for (size_t i = 0; i + 1 < found; i += 2)
+			write_bits(&writer,
+					   entry_at(params, registers, first + offsets[i])
+							   << width |
+						   entry_at(params, registers, first + offsets[i + 1]),
+					   2 * width);
+		if (found % 2 != 0)
+			write_bits(&writer,
+					   entry_at(params, registers, first + offsets[found - 1]),
+					   width);
 	}
 }
 
 void
-hll_spec_write_body(uint8_t *body, HllSketch *sketch, const uint8_t *registers,
-					HllEncoding encoding)
+hll_spec_write_body(uint8_t *body, const HllSketch *sketch,
+					const uint8_t *registers, HllEncoding encoding)
 {
 	HllParams params = sketch->shape.params;
 
@@ -182,7 +220,7 @@ hll_spec_write_body(uint8_t *body, HllSketch *sketch, const uint8_t *registers,
 						  params.regwidth, HLL_TOP_BIT_FIRST);
 	else
 	{
-		const uint64_t *hashes = hll_sketch_hashes(sketch);
+		const uint64_t *hashes = sketch->set.words;
 
 		for (size_t i = 0, count = sketch->set.count; i < count; i++)
 			hll_store_be64(body + 8 * i, hashes[i]);
@@ -197,6 +235,7 @@ hll_spec_write(HllSketch *sketch, size_t reserved,
 	uint8_t *registers = NULL;
 	size_t filled = 0;
 
+	hll_sketch_settle(sketch);
 	if (sketch->shape.kind == HLL_REGISTERS)
 	{
 		registers = hll_sketch_registers(sketch, allocator);
@@ -211,17 +250,5 @@ hll_spec_write(HllSketch *sketch, size_t reserved,
 	hll_spec_write_body(result.data + reserved + HLL_HEADER_SIZE, sketch,
 						registers, encoding);
 	hll_sketch_release_registers(sketch, registers, allocator);
-	return result;
-}
-
-HllBytes
-hll_spec_write_view(const HllView *view, size_t reserved,
-					const HllAllocator *allocator)
-{
-	HllBytes result =
-		hll_start_sketch(HLL_SPEC_VERSION << 4 | view->encoding,
-						 view->shape.params, view->size, reserved, allocator);
-
-	memcpy(result.data + reserved + HLL_HEADER_SIZE, view->body, view->size);
 	return result;
 }

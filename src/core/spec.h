@@ -22,6 +22,7 @@ extern HllStatus hll_spec_parse_body(HllView *view);
 
 extern void hll_spec_visit_entries(const HllView *view, HllVisitor visitor,
 								   void *context);
+extern void hll_spec_merge_entries(const HllView *view, uint8_t *registers);
 
 /* The type that the wire form has, given how many registers are not zero. */
 extern HllEncoding hll_spec_encoding(HllShape shape, size_t filled);
@@ -29,15 +30,16 @@ extern HllEncoding hll_spec_encoding(HllShape shape, size_t filled);
 extern size_t hll_spec_body_size(const HllSketch *sketch, HllEncoding encoding,
 								 size_t filled);
 
-/* Needs slack after the body. `registers` is NULL if the sketch has none. */
-extern void hll_spec_write_body(uint8_t *body, HllSketch *sketch,
+/*
+ * Needs a settled sketch, and slack after the body. `registers` is NULL if the
+ * sketch has none.
+ */
+extern void hll_spec_write_body(uint8_t *body, const HllSketch *sketch,
 								const uint8_t *registers, HllEncoding encoding);
 
-/* The results start with `reserved` bytes for the caller to fill. */
+/* The result starts with `reserved` bytes for the caller to fill. */
 extern HllBytes hll_spec_write(HllSketch *sketch, size_t reserved,
 							   const HllAllocator *allocator);
-extern HllBytes hll_spec_write_view(const HllView *view, size_t reserved,
-									const HllAllocator *allocator);
 
 static inline HllKind
 hll_encoding_kind(HllEncoding encoding)

@@ -47,18 +47,19 @@ typedef enum HllCode
 	HLL_RESHAPES_REDIS
 } HllCode;
 
+/* Two words, which are returned in registers. */
 typedef struct HllStatus
 {
-	HllCode code;
-	uint32_t offset; /* where the cause lies, in malformed bytes */
+	uint32_t code : 8;	  /* an HllCode */
+	uint32_t offset : 24; /* where the cause lies, in malformed bytes */
+	int32_t expected;
 	int64_t found;
-	int64_t expected;
 } HllStatus;
 
 #define HLL_SUCCESS ((HllStatus){HLL_OK, 0, 0, 0})
 #define HLL_FAILURE(code, offset, found, expected) \
-	((HllStatus){(code), (uint32_t) (offset), (int64_t) (found), \
-				 (int64_t) (expected)})
+	((HllStatus){(code), (uint32_t) (offset), (int32_t) (expected), \
+				 (int64_t) (found)})
 
 /* Returns from the calling function if the call fails. */
 #define HLL_TRY(call) \

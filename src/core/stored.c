@@ -108,8 +108,9 @@ hll_stored_histogram(const HllView *view, uint32_t counts[HLL_HISTOGRAM_SIZE],
 		return;
 	}
 
-	HllSketch sketch = hll_sketch_from_view(view, allocator);
+	HllSketch sketch;
 
+	hll_sketch_load(&sketch, view, &allocator);
 	hll_sketch_histogram(&sketch, counts);
 	hll_sketch_clear(&sketch);
 }
@@ -127,7 +128,7 @@ consider(Choice *best, HllEncoding encoding, size_t size)
 		*best = (Choice){encoding, size};
 }
 
-static HllBytes
+static __attribute__((noinline)) HllBytes
 write_registers(HllSketch *sketch, const uint8_t *registers, size_t reserved,
 				const HllAllocator *allocator)
 {
@@ -169,6 +170,7 @@ hll_stored_write(HllSketch *sketch, size_t reserved,
 {
 	HllBytes result;
 
+	hll_sketch_settle(sketch);
 	if (sketch->shape.kind == HLL_REGISTERS)
 	{
 		uint8_t *registers = hll_sketch_registers(sketch, allocator);
@@ -185,5 +187,25 @@ hll_stored_write(HllSketch *sketch, size_t reserved,
 							  allocator);
 	hll_spec_write_body(result.data + reserved + HLL_HEADER_SIZE, sketch, NULL,
 						encoding);
+	return result;
+}
+
+HllBytes
+hll_stored_from_wire(const HllView *wire, uint8_t *events, size_t reserved,
+					 const HllAllocator *allocator)
+{
+	HllSketch sketch;
+
+	/* Hashes within the threshold have one form, so they need no decoding. */
+	if (wire->shape.kind != HLL_REGISTERS &&
+		wire->shape.params.family != HLL_REDIS &&
+		wire->count <= hll_exact_limit(wire->shape.params))
+		return hll_copy_view(VERSION, wire, reserved, allocator);
+	hll_sketch_load(&sketch, wire, allocator);
+
+	HllBytes result = hll_stored_write(&sketch, reserved, allocator);
+
+	*events |= sketch.events;
+	hll_sketch_clear(&sketch);
 	return result;
 }

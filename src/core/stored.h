@@ -41,4 +41,9 @@ extern void hll_stored_histogram(const HllView *view,
 extern HllBytes hll_stored_write(HllSketch *sketch, size_t reserved,
 								 const HllAllocator *allocator);
 
+/* The same for a view of wire bytes. Adds what happened to `events`. */
+extern HllBytes hll_stored_from_wire(const HllView *wire, uint8_t *events,
+									 size_t reserved,
+									 const HllAllocator *allocator);
+
 #endif

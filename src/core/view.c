@@ -45,7 +45,11 @@ merge_packed(const HllView *view, HllBitOrder order, uint8_t *registers)
 void
 hll_view_merge_into(const HllView *view, uint8_t *registers)
 {
-	if (view->encoding == HLL_AS_PACKED)
+	if (view->encoding == HLL_AS_ENTRIES)
+		hll_spec_merge_entries(view, registers);
+	else if (view->encoding == HLL_AS_REDIS_RUNS)
+		hll_redis_merge_runs(view, registers);
+	else if (view->encoding == HLL_AS_PACKED)
 		merge_packed(view, HLL_TOP_BIT_FIRST, registers);
 	else if (view->encoding == HLL_AS_REDIS_PACKED)
 		merge_packed(view, HLL_LOW_BIT_FIRST, registers);

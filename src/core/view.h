@@ -42,7 +42,7 @@ extern HllView hll_view_of_hash(HllParams params, uint64_t hash,
 extern void hll_view_visit(const HllView *view, HllVisitor visitor,
 						   void *context);
 
-/* Raises registers to those of a dense view with the same log2m. */
+/* Raises registers to those of a view with the same log2m. */
 extern void hll_view_merge_into(const HllView *view, uint8_t *registers);
 
 static inline bool

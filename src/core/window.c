@@ -205,6 +205,7 @@ seal_row(Segment *segment, const Row *row)
 		HllSketch next = hll_sketch_copy(sketch, sketch->allocator);
 
 		HLL_TRY(hll_sketch_merge_view(&next, &row->view));
+		hll_sketch_settle(&next);
 		*(HllSketch *) stack_push(&segment->snapshots, sizeof(HllSketch),
 								  &sketch->allocator) = *sketch;
 		*sketch = next;
@@ -262,7 +263,7 @@ undo_row(Segment *segment, uint64_t row_number)
 	uint8_t *registers = sketch->registers;
 
 	if (registers == NULL)
-		hll_set_remove_sorted(&sketch->set, changes, count, &sketch->allocator);
+		hll_set_remove_sorted(&sketch->set, changes, count);
 	else
 		while (count-- > 0)
 			registers[changes[count] >> 8] = changes[count] & 0xff;

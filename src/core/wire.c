@@ -1,5 +1,7 @@
 #include "wire.h"
 
+#include "output.h"
+
 HllStatus
 hll_wire_parse(const uint8_t *bytes, size_t size, HllView *view)
 {
@@ -35,9 +37,12 @@ hll_wire_from_stored(const HllView *stored, size_t reserved,
 					 const HllAllocator *allocator)
 {
 	if (has_spec_body(stored))
-		return hll_spec_write_view(stored, reserved, allocator);
+		return hll_copy_view(HLL_SPEC_VERSION, stored, reserved, allocator);
 
-	HllSketch sketch = hll_sketch_from_view(stored, *allocator);
+	HllSketch sketch;
+
+	hll_sketch_load(&sketch, stored, allocator);
+
 	HllBytes result = hll_wire_write(&sketch, reserved, allocator);
 
 	hll_sketch_clear(&sketch);

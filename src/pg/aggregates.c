@@ -53,22 +53,26 @@ row_hash(FunctionCallInfo fcinfo, HllAggregate aggregate)
 	return hasher->hash(hasher, value);
 }
 
-HllView
+void
 hll_aggregate_row(FunctionCallInfo fcinfo, HllAggregate aggregate,
-				  uint8 body[8])
+				  uint8 body[8], HllView *row)
 {
 	if (aggregate == HLL_UNION)
-		return hll_datum_view(PG_GETARG_DATUM(HLL_VALUE_ARGUMENT));
+	{
+		hll_datum_view(PG_GETARG_DATUM(HLL_VALUE_ARGUMENT), row);
+		return;
+	}
 
 	HllParams params =
 		hll_aggregate_params(aggregate, fcinfo->args + HLL_FIRST_MODIFIER,
 							 PG_NARGS() - HLL_FIRST_MODIFIER);
 
 	if (PG_ARGISNULL(HLL_VALUE_ARGUMENT))
-		return (HllView){.shape = {params, HLL_EMPTY},
+		*row = (HllView){.shape = {params, HLL_EMPTY},
 						 .encoding = HLL_AS_EMPTY,
 						 .body = body};
-	return hll_view_of_hash(params, row_hash(fcinfo, aggregate), body);
+	else
+		*row = hll_view_of_hash(params, row_hash(fcinfo, aggregate), body);
 }
 
 Datum
@@ -80,10 +84,10 @@ hll_aggregate_result(HllAggregate aggregate, HllSketch *sketch)
 				   : hll_empty_datum(hll_aggregate_params(aggregate, NULL, 0));
 	if (sketch == NULL)
 		return Int64GetDatum(0);
-	hll_report_events(sketch->events);
 
 	double count = round(hll_sketch_estimate(sketch, hll_estimate));
 
+	hll_report_events(sketch->events);
 	return Int64GetDatum(FLOAT8_FITS_IN_INT64(count) ? (int64) count
 													 : PG_INT64_MAX);
 }
@@ -109,8 +113,9 @@ merge_row(FunctionCallInfo fcinfo, HllAggregate aggregate)
 {
 	HllSketch *state = state_argument(fcinfo, 0);
 	uint8 body[8];
-	HllView row = hll_aggregate_row(fcinfo, aggregate, body);
+	HllView row;
 
+	hll_aggregate_row(fcinfo, aggregate, body, &row);
 	if (state == NULL)
 		state = new_state(hll_aggregate_context(fcinfo));
 	hll_check(hll_sketch_merge_view(state, &row));

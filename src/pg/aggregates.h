@@ -30,8 +30,8 @@ extern HllParams hll_aggregate_params(HllAggregate aggregate,
 									  int count);
 
 /* The transition function's row. `body` holds it if it is one hash. */
-extern HllView hll_aggregate_row(FunctionCallInfo fcinfo,
-								 HllAggregate aggregate, uint8 body[8]);
+extern void hll_aggregate_row(FunctionCallInfo fcinfo, HllAggregate aggregate,
+							  uint8 body[8], HllView *row);
 
 /* The aggregate's result. `sketch` is NULL if there were no rows. */
 extern Datum hll_aggregate_result(HllAggregate aggregate, HllSketch *sketch);

@@ -6,6 +6,12 @@
 
 #include "postgres.h"
 
+/* The library hides its symbols, so that calls within it are direct. */
+#if PG_VERSION_NUM < 160000
+#undef PGDLLEXPORT
+#define PGDLLEXPORT __attribute__((visibility("default")))
+#endif
+
 #include "fmgr.h"
 #include "nodes/nodes.h"
 
@@ -41,6 +47,7 @@
 
 /* Starts the definition of a function that SQL calls. */
 #define HLL_FUNCTION(name) \
+	extern PGDLLEXPORT Datum name(PG_FUNCTION_ARGS); \
 	PG_FUNCTION_INFO_V1(name); \
 	Datum name(PG_FUNCTION_ARGS)
 

@@ -1,48 +1,42 @@
 #include "datum.h"
 
-#include "access/detoast.h"
 #include "access/htup_details.h"
 #include "funcapi.h"
 
 #include "core/wire.h"
 
-static void *
-allocate(void *context, size_t size)
+void *
+hll_allocate_in(void *context, size_t size)
 {
 	return MemoryContextAlloc(context, size);
 }
 
-HllAllocator
-hll_allocator_in(MemoryContext context)
-{
-	return (HllAllocator){allocate, pfree, context};
-}
-
-HllView
-hll_datum_view(Datum datum)
+void
+hll_datum_view(Datum datum, HllView *view)
 {
 	HllBytes bytes = hll_varlena_bytes(datum);
-	HllView view;
 
-	hll_check_from(hll_stored_parse(bytes.data, bytes.size, &view),
+	hll_check_from(hll_stored_parse(bytes.data, bytes.size, view),
 				   HLL_FROM_STORAGE);
-	return view;
 }
 
-HllSketch
-hll_datum_sketch(Datum datum)
+void
+hll_datum_sketch(Datum datum, HllSketch *sketch)
 {
-	HllView view = hll_datum_view(datum);
+	HllAllocator allocator = hll_allocator();
+	HllView view;
 
-	return hll_sketch_from_view(&view, hll_allocator());
+	hll_datum_view(datum, &view);
+	hll_sketch_load(sketch, &view, &allocator);
 }
 
 bytea *
 hll_datum_wire(Datum datum)
 {
-	HllView view = hll_datum_view(datum);
 	HllAllocator allocator = hll_allocator();
+	HllView view;
 
+	hll_datum_view(datum, &view);
 	return (bytea *) DatumGetPointer(
 		hll_varlena_datum(hll_wire_from_stored(&view, VARHDRSZ, &allocator)));
 }
@@ -73,13 +67,13 @@ hll_datum_summarize(Datum datum, HllSummary *summary)
 	HllBytes start = first_bytes(datum, HLL_SUMMARY_SIZE);
 
 	hll_check_from(hll_stored_summarize(start.data, start.size,
-										toast_raw_datum_size(datum) - VARHDRSZ,
-										summary),
+										hll_varlena_size(datum), summary),
 				   HLL_FROM_STORAGE);
 	if (summary->shape.kind == HLL_REGISTERS && !summary->has_histogram)
 	{
-		HllView view = hll_datum_view(datum);
+		HllView view;
 
+		hll_datum_view(datum, &view);
 		hll_stored_histogram(&view, summary->counts, hll_allocator());
 		summary->has_histogram = true;
 	}
@@ -89,10 +83,10 @@ Datum
 hll_sketch_datum(HllSketch *sketch)
 {
 	HllAllocator allocator = hll_allocator();
+	HllBytes stored = hll_stored_write(sketch, VARHDRSZ, &allocator);
 
-	if (sketch->events != 0)
-		hll_report_events(sketch->events);
-	return hll_varlena_datum(hll_stored_write(sketch, VARHDRSZ, &allocator));
+	hll_report_events(sketch->events);
+	return hll_varlena_datum(stored);
 }
 
 Datum

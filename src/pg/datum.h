@@ -6,15 +6,38 @@
 
 #include "errors.h"
 
+#include "access/detoast.h"
+
 #include "core/estimate.h"
 #include "core/stored.h"
 
-extern HllAllocator hll_allocator_in(MemoryContext context);
+extern void *hll_allocate_in(void *context, size_t size);
+
+static inline HllAllocator
+hll_allocator_in(MemoryContext context)
+{
+	return (HllAllocator){hll_allocate_in, pfree, context};
+}
 
 static inline HllAllocator
 hll_allocator(void)
 {
 	return hll_allocator_in(CurrentMemoryContext);
+}
+
+static inline bool
+hll_is_toasted(Datum datum)
+{
+	return unlikely(VARATT_IS_EXTERNAL(DatumGetPointer(datum)) ||
+					VARATT_IS_COMPRESSED(DatumGetPointer(datum)));
+}
+
+/* How many bytes a varlena has, without reading them. */
+static inline size_t
+hll_varlena_size(Datum datum)
+{
+	return hll_is_toasted(datum) ? toast_raw_datum_size(datum) - VARHDRSZ
+								 : VARSIZE_ANY_EXHDR(DatumGetPointer(datum));
 }
 
 /* A varlena's bytes. Only a TOASTed or compressed one costs a call. */
@@ -23,7 +46,7 @@ hll_varlena_bytes(Datum datum)
 {
 	struct varlena *value = (struct varlena *) DatumGetPointer(datum);
 
-	if (unlikely(VARATT_IS_EXTERNAL(value) || VARATT_IS_COMPRESSED(value)))
+	if (hll_is_toasted(datum))
 		value = pg_detoast_datum_packed(value);
 	return (HllBytes){(uint8 *) VARDATA_ANY(value), VARSIZE_ANY_EXHDR(value)};
 }
@@ -37,8 +60,8 @@ hll_varlena_datum(HllBytes bytes)
 }
 
 /* These allocate in the current memory context, and free nothing. */
-extern HllView hll_datum_view(Datum datum);
-extern HllSketch hll_datum_sketch(Datum datum);
+extern void hll_datum_view(Datum datum, HllView *view);
+extern void hll_datum_sketch(Datum datum, HllSketch *sketch);
 extern bytea *hll_datum_wire(Datum datum);
 
 /* These read no more of a TOASTed sketch than its start, if that will do. */

@@ -16,7 +16,7 @@ word_for(HllStatus status)
 	long long found = status.found;
 	long long expected = status.expected;
 
-	switch (status.code)
+	switch ((HllCode) status.code)
 	{
 		case HLL_BAD_LOG2M:
 			return (Wording){

@@ -23,35 +23,45 @@ return_argument(FunctionCallInfo fcinfo, int position)
 	return PG_GETARG_DATUM(position);
 }
 
-/* The sketch to add to. `fresh` has the family, and serves if there is none. */
-static HllSketch
-open_for_adding(NullableDatum argument, HllParams fresh)
+/*
+ * The sketch to add to. `fresh` has the family, and serves if there is none.
+ * It is dense or exact, since only those can tell that nothing was new.
+ */
+static void
+open_for_adding(NullableDatum argument, HllParams fresh, HllSketch *sketch)
 {
-	if (argument.isnull)
-		return hll_sketch_empty(fresh, hll_allocator());
+	if (!argument.isnull)
+		hll_datum_sketch(argument.value, sketch);
+	if (argument.isnull || (sketch->shape.kind == HLL_EMPTY &&
+							sketch->shape.params.family != fresh.family))
+		*sketch = hll_sketch_empty(fresh, hll_allocator());
+	else if (hll_shape_has_values(sketch->shape) &&
+			 sketch->shape.params.family != fresh.family)
+		hll_check(HLL_FAILURE(HLL_MIXED_FAMILIES, 0, 0, 0));
+	else if (sketch->shape.kind == HLL_REGISTERS)
+		hll_sketch_make_dense(sketch);
+}
 
-	HllSketch sketch = hll_datum_sketch(argument.value);
-
-	if (sketch.shape.params.family != fresh.family)
-	{
-		if (sketch.shape.kind == HLL_EMPTY)
-			return hll_sketch_empty(fresh, hll_allocator());
-		if (sketch.shape.kind != HLL_UNDEFINED)
-			hll_check(HLL_FAILURE(HLL_MIXED_FAMILIES, 0, 0, 0));
-	}
-	/* Only dense registers can tell that a hash changes nothing. */
-	if (sketch.shape.kind == HLL_REGISTERS)
-		hll_sketch_make_dense(&sketch);
-	return sketch;
+/* True if an exact sketch has no more than the hashes that it once had. */
+static bool
+still_has(HllSketch *sketch, size_t count)
+{
+	hll_sketch_settle(sketch);
+	return sketch->shape.kind == HLL_EXACT && sketch->set.count == count;
 }
 
 static Datum
 add_hash(NullableDatum argument, HllParams fresh, uint64 hash)
 {
-	HllSketch sketch = open_for_adding(argument, fresh);
+	HllSketch sketch;
 
-	return hll_sketch_add(&sketch, hash) ? hll_sketch_datum(&sketch)
-										 : argument.value;
+	open_for_adding(argument, fresh, &sketch);
+
+	size_t count = sketch.set.count;
+
+	if (!hll_sketch_add(&sketch, hash) || still_has(&sketch, count))
+		return argument.value;
+	return hll_sketch_datum(&sketch);
 }
 
 HLL_FUNCTION(hll_add)
@@ -91,7 +101,11 @@ HLL_FUNCTION(hll_add_many)
 		hll_argument_hasher(fcinfo, 1, hll_hasher_by_equality);
 	HllElements elements =
 		hll_elements_start(array_hasher, DatumGetAnyArrayP(PG_GETARG_DATUM(1)));
-	HllSketch sketch = open_for_adding(fcinfo->args[0], HLL_DEFAULT_PARAMS);
+	HllSketch sketch;
+
+	open_for_adding(fcinfo->args[0], HLL_DEFAULT_PARAMS, &sketch);
+
+	size_t count = sketch.set.count;
 	bool changed = PG_ARGISNULL(0);
 	uint64 hash;
 	bool is_null;
@@ -99,7 +113,9 @@ HLL_FUNCTION(hll_add_many)
 	while (hll_elements_next(&elements, &hash, &is_null))
 		if (!is_null)
 			changed |= hll_sketch_add(&sketch, hash);
-	return changed ? hll_sketch_datum(&sketch) : PG_GETARG_DATUM(0);
+	if (!changed || still_has(&sketch, count))
+		return PG_GETARG_DATUM(0);
+	return hll_sketch_datum(&sketch);
 }
 
 static bool
@@ -112,6 +128,18 @@ same_bytes(Datum a, Datum b)
 		   memcmp(left.data, right.data, left.size) == 0;
 }
 
+static Datum
+merged(Datum a, Datum b)
+{
+	HllSketch sketch;
+	HllView other;
+
+	hll_datum_sketch(a, &sketch);
+	hll_datum_view(b, &other);
+	hll_check(hll_sketch_merge_view(&sketch, &other));
+	return hll_sketch_datum(&sketch);
+}
+
 HLL_FUNCTION(hll_union)
 {
 	if (PG_ARGISNULL(0) || PG_ARGISNULL(1))
@@ -119,14 +147,10 @@ HLL_FUNCTION(hll_union)
 
 	Datum plain[2] = {PointerGetDatum(PG_GETARG_VARLENA_PP(0)),
 					  PointerGetDatum(PG_GETARG_VARLENA_PP(1))};
-	HllSketch sketch = hll_datum_sketch(plain[0]);
-	HllView other = hll_datum_view(plain[1]);
-
-	hll_check(hll_sketch_merge_view(&sketch, &other));
-
-	Datum result = hll_sketch_datum(&sketch);
 	int preferred = !VARATT_IS_EXTERNAL(PG_GETARG_POINTER(0)) &&
 					VARATT_IS_EXTERNAL(PG_GETARG_POINTER(1));
+	Datum result =
+		same_bytes(plain[0], plain[1]) ? plain[0] : merged(plain[0], plain[1]);
 
 	if (same_bytes(result, plain[preferred]))
 		return PG_GETARG_DATUM(preferred);

@@ -72,7 +72,7 @@ print_params(StringInfo out, HllParams params)
 static void
 print_hashes(StringInfo out, HllSketch *sketch)
 {
-	const uint64 *hashes = hll_sketch_hashes(sketch);
+	const uint64 *hashes = sketch->set.words;
 
 	appendStringInfo(out, "EXPLICIT, %u elements, ", sketch->set.count);
 	print_params(out, sketch->shape.params);
@@ -112,9 +112,10 @@ print_registers(StringInfo out, HllSketch *sketch)
 
 HLL_FUNCTION(hll_print)
 {
-	HllSketch sketch = hll_datum_sketch(PG_GETARG_DATUM(0));
+	HllSketch sketch;
 	StringInfo out = makeStringInfo();
 
+	hll_datum_sketch(PG_GETARG_DATUM(0), &sketch);
 	if (sketch.shape.kind == HLL_EXACT)
 		print_hashes(out, &sketch);
 	else if (sketch.shape.kind == HLL_REGISTERS)

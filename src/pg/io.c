@@ -5,7 +5,6 @@
 
 #include <ctype.h>
 
-#include "access/detoast.h"
 #include "lib/stringinfo.h"
 #include "utils/array.h"
 #include "utils/builtins.h"
@@ -27,33 +26,58 @@ typmod_params(int32 typmod)
 	return params;
 }
 
-/* Validates and stores wire bytes. Returns 0 after a soft error. */
+static bool
+fits_typmod(HllShape shape, int32 typmod)
+{
+	return typmod < 0 || hll_params_fit(shape.params, typmod_params(typmod));
+}
+
+/* These two return 0 after a soft error. */
+static Datum
+converted(const HllView *view, int32 typmod, Node *soft_context)
+{
+	HllAllocator allocator = hll_allocator();
+	HllSketch sketch;
+
+	hll_sketch_load(&sketch, view, &allocator);
+
+	HllStatus status = hll_sketch_convert(&sketch, typmod_params(typmod));
+
+	if (status.code == HLL_OK)
+		return hll_sketch_datum(&sketch);
+	hll_report(status, HLL_FROM_ARGUMENT, soft_context);
+	return 0;
+}
+
 static Datum
 from_wire(Parser parse, HllBytes wire, int32 typmod, HllSource source,
 		  Node *soft_context)
 {
+	HllAllocator allocator = hll_allocator();
 	HllView view;
 	HllStatus status = parse(wire.data, wire.size, &view);
+	uint8 events = 0;
 
-	if (status.code == HLL_OK)
+	if (status.code != HLL_OK)
 	{
-		HllSketch sketch = hll_sketch_from_view(&view, hll_allocator());
-
-		if (typmod >= 0)
-			status = hll_sketch_convert(&sketch, typmod_params(typmod));
-		if (status.code == HLL_OK)
-			return hll_sketch_datum(&sketch);
-		source = HLL_FROM_ARGUMENT;
+		hll_report(status, source, soft_context);
+		return 0;
 	}
-	hll_report(status, source, soft_context);
-	return 0;
+	if (!fits_typmod(view.shape, typmod))
+		return converted(&view, typmod, soft_context);
+
+	HllBytes stored =
+		hll_stored_from_wire(&view, &events, VARHDRSZ, &allocator);
+
+	hll_report_events(events);
+	return hll_varlena_datum(stored);
 }
 
 /* Checks the size first, so that a huge value is never read from TOAST. */
 static Datum
 from_bytea(Parser parse, Datum bytes)
 {
-	size_t size = toast_raw_datum_size(bytes) - VARHDRSZ;
+	size_t size = hll_varlena_size(bytes);
 
 	if (size > HLL_MAX_WIRE_SIZE)
 		hll_check_from(HLL_FAILURE(HLL_TOO_LONG, 0, size, HLL_MAX_WIRE_SIZE),
@@ -137,8 +161,9 @@ HLL_FUNCTION(hll_from_redis)
 
 HLL_FUNCTION(hll_to_redis)
 {
-	HllSketch sketch = hll_datum_sketch(PG_GETARG_DATUM(0));
+	HllSketch sketch;
 
+	hll_datum_sketch(PG_GETARG_DATUM(0), &sketch);
 	if (sketch.shape.kind == HLL_EMPTY)
 		sketch.shape.params = HLL_REDIS_PARAMS;
 	if (sketch.shape.params.family != HLL_REDIS)
@@ -182,15 +207,12 @@ HLL_FUNCTION(hll_to_typmod)
 {
 	Datum datum = PG_GETARG_DATUM(0);
 	int32 typmod = PG_GETARG_INT32(1);
+	HllView view;
 
-	if (typmod < 0 ||
-		hll_params_fit(hll_datum_shape(datum).params, typmod_params(typmod)))
+	if (fits_typmod(hll_datum_shape(datum), typmod))
 		return datum;
-
-	HllSketch sketch = hll_datum_sketch(datum);
-
-	hll_check(hll_sketch_convert(&sketch, typmod_params(typmod)));
-	return hll_sketch_datum(&sketch);
+	hll_datum_view(datum, &view);
+	return converted(&view, typmod, NULL);
 }
 
 /* bigint's output, under an address that identifies the type. */

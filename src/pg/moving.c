@@ -24,8 +24,9 @@ push_row(FunctionCallInfo fcinfo, HllAggregate aggregate)
 	else
 	{
 		uint8 body[8];
-		HllView row = hll_aggregate_row(fcinfo, aggregate, body);
+		HllView row;
 
+		hll_aggregate_row(fcinfo, aggregate, body, &row);
 		hll_check(hll_window_push(window, &row));
 	}
 	PG_RETURN_POINTER(window);

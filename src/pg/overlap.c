@@ -50,7 +50,7 @@ compare(FunctionCallInfo fcinfo, double confidence, HllOverlap *overlap)
 
 		if (!measure(plain, confidence, &operands[i].size))
 			return false;
-		operands[i].sketch = hll_datum_sketch(plain);
+		hll_datum_sketch(plain, &operands[i].sketch);
 	}
 	hll_check(
 		hll_overlap_estimate(&operands[0], &operands[1], confidence, overlap));

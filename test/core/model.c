@@ -279,8 +279,8 @@ model_sketch(Model model)
 bool
 model_matches(Model model, HllSketch *sketch)
 {
-	return hll_shape_equal(model.shape, sketch->shape) &&
-		   bytes_equal(model_wire(model), wire_bytes(sketch));
+	return bytes_equal(model_wire(model), wire_bytes(sketch)) &&
+		   hll_shape_equal(model.shape, sketch->shape);
 }
 
 HllParams

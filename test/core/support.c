@@ -144,6 +144,15 @@ wire_view(HllBytes wire)
 	return view;
 }
 
+HllSketch
+loaded_sketch(const HllView *view)
+{
+	HllSketch sketch;
+
+	hll_sketch_load(&sketch, view, &heap);
+	return sketch;
+}
+
 HllView
 stored_view(HllBytes stored)
 {

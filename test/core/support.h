@@ -43,6 +43,7 @@ extern bool bytes_equal(HllBytes a, HllBytes b);
 extern HllBytes wire_bytes(HllSketch *sketch);
 extern HllBytes stored_bytes(HllSketch *sketch);
 extern HllView wire_view(HllBytes wire);
+extern HllSketch loaded_sketch(const HllView *view);
 extern HllView stored_view(HllBytes stored);
 
 /* Makes one of this CPU's kernel tables, the choice modulo their number,

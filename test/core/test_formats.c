@@ -41,12 +41,14 @@ TEST(storage_is_lossless_and_never_larger_than_the_wire, 2000)
 	HllBytes stored = stored_bytes(&sketch);
 	HllView from_stored = stored_view(stored);
 	HllView from_wire = wire_view(wire);
-	HllSketch parsed = hll_sketch_from_view(&from_wire, heap);
+	HllSketch parsed = loaded_sketch(&from_wire);
 	HllView misread;
 
 	CHECK(stored.size <= wire.size);
 	CHECK(bytes_equal(hll_wire_from_stored(&from_stored, 0, &heap), wire));
 	CHECK(bytes_equal(stored_bytes(&parsed), stored));
+	CHECK(bytes_equal(
+		hll_stored_from_wire(&from_wire, &parsed.events, 0, &heap), stored));
 	CHECK(hll_wire_parse(stored.data, stored.size, &misread).code != HLL_OK);
 	CHECK(hll_stored_parse(wire.data, wire.size, &misread).code != HLL_OK);
 	check_summary(stored, model);

@@ -39,7 +39,7 @@ TEST(golden_bytes_are_read_and_written, kernel_table_count())
 		HllBytes wire = read_file(path, stem_size, ".wire");
 		HllView from_stored = stored_view(stored);
 		HllView from_wire = wire_view(wire);
-		HllSketch sketch = hll_sketch_from_view(&from_wire, heap);
+		HllSketch sketch = loaded_sketch(&from_wire);
 
 		CHECK(bytes_equal(hll_wire_from_stored(&from_stored, 0, &heap), wire));
 		CHECK(bytes_equal(stored_bytes(&sketch), stored));

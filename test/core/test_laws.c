@@ -6,8 +6,7 @@
 
 #include "core/partial.h"
 
-/* Most trials are small, to be many. Some reach the default size and pass it.
- */
+/* Most trials are small, to be many. Some pass the default size. */
 static int
 max_log2m(void)
 {
@@ -95,7 +94,10 @@ companion(Model model)
 	{
 		size_t field = random_below(4);
 
-		((uint8_t *) &params)[field] = ((uint8_t *) &other)[field];
+		params.log2m = field == 0 ? other.log2m : params.log2m;
+		params.regwidth = field == 1 ? other.regwidth : params.regwidth;
+		params.cutoff = field == 2 ? other.cutoff : params.cutoff;
+		params.sparseon = field == 3 ? other.sparseon : params.sparseon;
 	}
 	return random_model(params);
 }
@@ -172,8 +174,7 @@ TEST(an_add_that_reports_no_change_made_none, 300)
 	for (int i = 0; i < 8; i++)
 	{
 		HllBytes before = wire_bytes(&sketch);
-		bool is_precise =
-			sketch.shape.kind != HLL_REGISTERS || sketch.registers != NULL;
+		bool is_precise = sketch.registers != NULL;
 		bool changed = hll_sketch_add(&sketch, scramble(random_below(60)));
 		bool is_same = bytes_equal(before, wire_bytes(&sketch));
 
@@ -187,6 +188,7 @@ TEST(raw_ids_are_noticed_and_hashes_are_not, 2)
 
 	for (uint64_t id = 1; id <= 2000; id++)
 		hll_sketch_add(&sketch, trial == 0 ? id : scramble(id));
+	hll_sketch_settle(&sketch);
 	CHECK(sketch.events == (trial == 0 ? HLL_EVENT_RAW_IDS : 0));
 }
 

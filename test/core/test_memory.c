@@ -84,7 +84,7 @@ check_valid(HllSketch *sketch)
 {
 	HllBytes stored = stored_bytes(sketch);
 	HllView view = stored_view(stored);
-	HllSketch again = hll_sketch_from_view(&view, heap);
+	HllSketch again = loaded_sketch(&view);
 
 	CHECK(bytes_equal(stored_bytes(&again), stored));
 }

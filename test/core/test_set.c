@@ -1,5 +1,5 @@
 /*
- * The set of words, in both of its forms, against an array of flags.
+ * The set of words, against an array of flags.
  */
 #include "suite.h"
 
@@ -29,10 +29,14 @@ TEST(a_set_holds_what_was_added_and_not_removed, 200)
 		{
 			size_t i = random_below(universe);
 
-			CHECK(hll_set_add(&set, word_at(i, universe), &heap) !=
-				  is_member[i]);
+			while (!hll_set_append(&set, word_at(i, universe)))
+			{
+				hll_set_drop_repeats(&set, &heap);
+				hll_set_make_room(&set, universe, &heap);
+			}
 			is_member[i] = true;
 		}
+		hll_set_sort(&set, &heap);
 		for (size_t i = 0; action >= 2 && i < universe; i++)
 			if (random_below(rarity) == 0 && (action == 2 || is_member[i]))
 			{
@@ -42,7 +46,7 @@ TEST(a_set_holds_what_was_added_and_not_removed, 200)
 		if (action == 2)
 			hll_set_add_sorted(&set, batch, count, &heap);
 		else if (count > 0)
-			hll_set_remove_sorted(&set, batch, count, &heap);
+			hll_set_remove_sorted(&set, batch, count);
 
 		count = 0;
 		for (size_t i = 0; i < universe; i++)
@@ -52,7 +56,7 @@ TEST(a_set_holds_what_was_added_and_not_removed, 200)
 				batch[count++] = word_at(i, universe);
 		}
 		CHECK(set.count == count);
-		if (count > 0 && random_below(3) == 0)
-			CHECK(memcmp(hll_set_sorted(&set, &heap), batch, 8 * count) == 0);
+		if (count > 0)
+			CHECK(memcmp(set.words, batch, 8 * count) == 0);
 	}
 }

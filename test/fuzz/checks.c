@@ -40,7 +40,7 @@ check_folds_alike(const HllView *view, HllSketch *sketch)
 void
 check_round_trips(const HllView *view)
 {
-	HllSketch sketch = hll_sketch_from_view(view, heap);
+	HllSketch sketch = loaded_sketch(view);
 	HllBytes stored = stored_bytes(&sketch);
 	HllView from_stored = stored_view(stored);
 
@@ -52,12 +52,14 @@ check_round_trips(const HllView *view)
 	HllView from_wire = wire_view(wire);
 
 	CHECK(stored.size <= wire.size);
+	CHECK(bytes_equal(hll_stored_from_wire(view, &sketch.events, 0, &heap),
+					  stored));
 	CHECK(hll_sketch_estimate(&sketch, hll_estimate) >= 0);
 	check_folds_alike(view, &sketch);
 
 	use_kernels(stored.size + stored.data[stored.size - 1]);
 
-	HllSketch again = hll_sketch_from_view(&from_wire, heap);
+	HllSketch again = loaded_sketch(&from_wire);
 
 	CHECK_OK(hll_sketch_merge_view(&again, view));
 	CHECK(bytes_equal(stored_bytes(&again), stored));

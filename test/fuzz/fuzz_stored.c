@@ -21,7 +21,7 @@ fuzz(const uint8_t *data, size_t size)
 	CHECK_OK(summarized);
 	CHECK(hll_params_equal(summary.shape.params, view.shape.params));
 
-	HllSketch sketch = hll_sketch_from_view(&view, heap);
+	HllSketch sketch = loaded_sketch(&view);
 
 	if (view.shape.kind == HLL_REGISTERS)
 	{

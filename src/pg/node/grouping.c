@@ -12,9 +12,6 @@
 /* With fewer rows than this in each flushed group, grouping does not pay. */
 #define MIN_ROWS_PER_GROUP 8
 
-/* So few that their sketches stay in the processor's cache. */
-#define FEW_GROUPS 64
-
 HllGrouping *
 hll_grouping_create(HllReader *reader, int key_count, int aggregator_count)
 {
@@ -92,9 +89,10 @@ static pg_noinline void
 merge_sketch(HllGrouping *grouping, HllSketch *sketch, Datum datum)
 {
 	MemoryContext caller = MemoryContextSwitchTo(grouping->scratch);
-	HllView view = hll_datum_view(datum);
+	HllView view;
 
 	CHECK_FOR_INTERRUPTS();
+	hll_datum_view(datum, &view);
 	hll_check(hll_sketch_merge_view(sketch, &view));
 	MemoryContextSwitchTo(caller);
 	MemoryContextReset(grouping->scratch);
@@ -124,10 +122,6 @@ update_cells(HllGrouping *grouping, int position, HllCell *const *groups,
 				actions[row] == HLL_WORD ? (int64) words[row] : 0;
 		return;
 	}
-	/* Adding to a set branches on what it reads, which stalls on each miss. */
-	if (grouping->groups.count > FEW_GROUPS)
-		for (int row = 0; row < count; row++)
-			hll_set_prefetch(&groups[row][position].sketch.set, words[row]);
 	for (int row = 0; row < count; row++)
 	{
 		HllCell *cell = &groups[row][position];
