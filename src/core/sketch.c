@@ -405,7 +405,8 @@ void
 hll_sketch_load(HllSketch *sketch, const HllView *view,
 				const HllAllocator *allocator)
 {
-	*sketch = (HllSketch){.shape = view->shape, .allocator = *allocator};
+	*sketch = hll_sketch_empty(view->shape.params, *allocator);
+	sketch->shape.kind = view->shape.kind;
 	merge_viewed_content(sketch, view);
 	hll_sketch_settle(sketch);
 }

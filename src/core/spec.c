@@ -14,12 +14,6 @@
 
 #include "output.h"
 
-static size_t
-entry_width(HllParams params)
-{
-	return (size_t) params.log2m + params.regwidth;
-}
-
 static HllStatus
 expect_size(const HllView *view, size_t size)
 {
@@ -51,7 +45,7 @@ parse_hashes(HllView *view)
 static HllStatus
 parse_entries(HllView *view)
 {
-	size_t width = entry_width(view->shape.params);
+	size_t width = hll_entry_width(view->shape.params);
 	size_t limit = hll_register_count(view->shape.params) / 8 * width;
 	size_t padding = view->size * 8 % width;
 
@@ -107,7 +101,7 @@ visit_entries(const HllView *view, HllVisitor visitor, void *context)
 	HllParams params = view->shape.params;
 	const uint8_t *body = view->body;
 	size_t size = view->size;
-	size_t width = entry_width(params);
+	size_t width = hll_entry_width(params);
 
 	for (size_t bit = 0, end = view->count * width; bit < end; bit += width)
 	{
@@ -134,22 +128,11 @@ hll_spec_merge_entries(const HllView *view, uint8_t *registers)
 	visit_entries(view, hll_raise_in_array, registers);
 }
 
-HllEncoding
-hll_spec_encoding(HllShape shape, size_t filled)
-{
-	if (shape.kind != HLL_REGISTERS)
-		return (HllEncoding) shape.kind;
-	if (shape.params.sparseon &&
-		filled * entry_width(shape.params) < 8 * hll_packed_size(shape.params))
-		return HLL_AS_ENTRIES;
-	return HLL_AS_PACKED;
-}
-
 size_t
 hll_spec_body_size(const HllSketch *sketch, HllEncoding encoding, size_t filled)
 {
 	if (encoding == HLL_AS_ENTRIES)
-		return (filled * entry_width(sketch->shape.params) + 7) / 8;
+		return (filled * hll_entry_width(sketch->shape.params) + 7) / 8;
 	if (encoding == HLL_AS_PACKED)
 		return hll_packed_size(sketch->shape.params);
 	return (size_t) 8 * sketch->set.count;
@@ -185,7 +168,7 @@ static void
 write_entries(uint8_t *body, HllParams params, const uint8_t *registers)
 {
 	size_t count = hll_register_count(params);
-	size_t width = entry_width(params);
+	size_t width = hll_entry_width(params);
 	EntryWriter writer = {body, 0, 0};
 
 	for (size_t first = 0; first < count; first += HLL_FILLED_BLOCK)

@@ -24,8 +24,23 @@ extern void hll_spec_visit_entries(const HllView *view, HllVisitor visitor,
 								   void *context);
 extern void hll_spec_merge_entries(const HllView *view, uint8_t *registers);
 
+static inline size_t
+hll_entry_width(HllParams params)
+{
+	return (size_t) params.log2m + params.regwidth;
+}
+
 /* The type that the wire form has, given how many registers are not zero. */
-extern HllEncoding hll_spec_encoding(HllShape shape, size_t filled);
+static inline HllEncoding
+hll_spec_encoding(HllShape shape, size_t filled)
+{
+	if (shape.kind != HLL_REGISTERS)
+		return (HllEncoding) shape.kind;
+	if (shape.params.sparseon && filled * hll_entry_width(shape.params) <
+									 8 * hll_packed_size(shape.params))
+		return HLL_AS_ENTRIES;
+	return HLL_AS_PACKED;
+}
 
 extern size_t hll_spec_body_size(const HllSketch *sketch, HllEncoding encoding,
 								 size_t filled);

@@ -22,13 +22,13 @@ is_rice(HllEncoding encoding)
 static HllStatus
 parse_header(const uint8_t *bytes, size_t size, HllView *view)
 {
-	HllParams *params = &view->shape.params;
+	HllParams params;
 
 	if (size < HLL_HEADER_SIZE)
 		return HLL_FAILURE(HLL_CUT_HEADER, size, size, HLL_HEADER_SIZE);
 	if (bytes[0] >> 4 != VERSION)
 		return HLL_FAILURE(HLL_BAD_VERSION, 0, bytes[0] >> 4, VERSION);
-	HLL_TRY(hll_params_decode(bytes[1] << 8 | bytes[2], params));
+	HLL_TRY(hll_params_decode(bytes[1] << 8 | bytes[2], &params));
 	view->encoding = bytes[0] & 15;
 	view->shape.kind = hll_encoding_kind(view->encoding);
 	view->body = bytes + HLL_HEADER_SIZE;
@@ -39,12 +39,13 @@ parse_header(const uint8_t *bytes, size_t size, HllView *view)
 
 	if (bytes[2] & HLL_REDIS_BIT)
 	{
-		params->family = HLL_REDIS;
-		is_valid = hll_params_equal(*params, HLL_REDIS_PARAMS) &&
+		params.family = HLL_REDIS;
+		is_valid = hll_params_equal(params, HLL_REDIS_PARAMS) &&
 				   view->encoding <= HLL_AS_RICE_1 &&
 				   (view->shape.kind == HLL_EMPTY ||
 					view->shape.kind == HLL_REGISTERS);
 	}
+	view->shape.params = params;
 	return is_valid ? HLL_SUCCESS
 					: HLL_FAILURE(HLL_BAD_TYPE, 0, view->encoding, 0);
 }
@@ -207,5 +208,27 @@ hll_stored_from_wire(const HllView *wire, uint8_t *events, size_t reserved,
 
 	*events |= sketch.events;
 	hll_sketch_clear(&sketch);
+	return result;
+}
+
+HllBytes
+hll_stored_insert(const HllView *view, uint64_t hash, size_t reserved,
+				  const HllAllocator *allocator)
+{
+	size_t at = 0;
+
+	for (size_t i = 0; i < view->count; i++)
+		at += (int64_t) hll_view_hash(view, i) < (int64_t) hash;
+	if (at < view->count && hll_view_hash(view, at) == hash)
+		return (HllBytes){NULL, 0};
+
+	HllBytes result =
+		hll_start_sketch(VERSION << 4 | HLL_AS_HASHES, view->shape.params,
+						 view->size + 8, reserved, allocator);
+	uint8_t *body = result.data + reserved + HLL_HEADER_SIZE;
+
+	memcpy(body, view->body, 8 * at);
+	hll_store_be64(body + 8 * at, hash);
+	memcpy(body + 8 * at + 8, view->body + 8 * at, view->size - 8 * at);
 	return result;
 }

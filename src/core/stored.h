@@ -46,4 +46,19 @@ extern HllBytes hll_stored_from_wire(const HllView *wire, uint8_t *events,
 									 size_t reserved,
 									 const HllAllocator *allocator);
 
+static inline bool
+hll_stored_has_room(const HllView *view)
+{
+	return (view->shape.kind == HLL_EMPTY || view->shape.kind == HLL_EXACT) &&
+		   view->count < hll_exact_limit(view->shape.params);
+}
+
+/*
+ * Adds a hash to a stored sketch that has room, without decoding it. The result
+ * has no data if the hash is not new.
+ */
+extern HllBytes hll_stored_insert(const HllView *view, uint64_t hash,
+								  size_t reserved,
+								  const HllAllocator *allocator);
+
 #endif

@@ -34,6 +34,14 @@ typedef struct HllView
 
 typedef void (*HllVisitor)(void *context, size_t index, unsigned value);
 
+static inline HllView
+hll_empty_view(HllParams params)
+{
+	return (HllView){.shape = {params, HLL_EMPTY},
+					 .encoding = HLL_AS_EMPTY,
+					 .body = (const uint8_t *) ""};
+}
+
 /* A view of one hash, which it keeps in `body`. */
 extern HllView hll_view_of_hash(HllParams params, uint64_t hash,
 								uint8_t body[8]);

@@ -23,13 +23,11 @@ hll_wire_write(HllSketch *sketch, size_t reserved,
 static bool
 has_spec_body(const HllView *stored)
 {
-	HllShape shape = stored->shape;
-
-	if (shape.params.family == HLL_REDIS)
+	if (stored->shape.params.family == HLL_REDIS)
 		return false;
-	return shape.kind != HLL_REGISTERS ||
+	return stored->shape.kind != HLL_REGISTERS ||
 		   (stored->encoding == HLL_AS_ENTRIES &&
-			hll_spec_encoding(shape, stored->count) == HLL_AS_ENTRIES);
+			hll_spec_encoding(stored->shape, stored->count) == HLL_AS_ENTRIES);
 }
 
 HllBytes

@@ -68,9 +68,7 @@ hll_aggregate_row(FunctionCallInfo fcinfo, HllAggregate aggregate,
 							 PG_NARGS() - HLL_FIRST_MODIFIER);
 
 	if (PG_ARGISNULL(HLL_VALUE_ARGUMENT))
-		*row = (HllView){.shape = {params, HLL_EMPTY},
-						 .encoding = HLL_AS_EMPTY,
-						 .body = body};
+		*row = hll_empty_view(params);
 	else
 		*row = hll_view_of_hash(params, row_hash(fcinfo, aggregate), body);
 }

@@ -23,22 +23,28 @@ return_argument(FunctionCallInfo fcinfo, int position)
 	return PG_GETARG_DATUM(position);
 }
 
-/*
- * The sketch to add to. `fresh` has the family, and serves if there is none.
- * It is dense or exact, since only those can tell that nothing was new.
- */
+/* The sketch to add to. `fresh` has the family, and serves if there is none. */
 static void
-open_for_adding(NullableDatum argument, HllParams fresh, HllSketch *sketch)
+view_for_adding(NullableDatum argument, HllParams fresh, HllView *view)
 {
 	if (!argument.isnull)
-		hll_datum_sketch(argument.value, sketch);
-	if (argument.isnull || (sketch->shape.kind == HLL_EMPTY &&
-							sketch->shape.params.family != fresh.family))
-		*sketch = hll_sketch_empty(fresh, hll_allocator());
-	else if (hll_shape_has_values(sketch->shape) &&
-			 sketch->shape.params.family != fresh.family)
+		hll_datum_view(argument.value, view);
+	if (argument.isnull || (view->shape.kind == HLL_EMPTY &&
+							view->shape.params.family != fresh.family))
+		*view = hll_empty_view(fresh);
+	else if (hll_shape_has_values(view->shape) &&
+			 view->shape.params.family != fresh.family)
 		hll_check(HLL_FAILURE(HLL_MIXED_FAMILIES, 0, 0, 0));
-	else if (sketch->shape.kind == HLL_REGISTERS)
+}
+
+static void
+load_for_adding(HllSketch *sketch, const HllView *view)
+{
+	HllAllocator allocator = hll_allocator();
+
+	hll_sketch_load(sketch, view, &allocator);
+	/* Only dense registers can tell that a hash changes nothing. */
+	if (sketch->shape.kind == HLL_REGISTERS)
 		hll_sketch_make_dense(sketch);
 }
 
@@ -53,13 +59,19 @@ still_has(HllSketch *sketch, size_t count)
 static Datum
 add_hash(NullableDatum argument, HllParams fresh, uint64 hash)
 {
+	HllView view;
 	HllSketch sketch;
 
-	open_for_adding(argument, fresh, &sketch);
+	view_for_adding(argument, fresh, &view);
+	if (hll_stored_has_room(&view))
+	{
+		HllAllocator allocator = hll_allocator();
+		HllBytes result = hll_stored_insert(&view, hash, VARHDRSZ, &allocator);
 
-	size_t count = sketch.set.count;
-
-	if (!hll_sketch_add(&sketch, hash) || still_has(&sketch, count))
+		return result.data != NULL ? hll_varlena_datum(result) : argument.value;
+	}
+	load_for_adding(&sketch, &view);
+	if (!hll_sketch_add(&sketch, hash) || still_has(&sketch, view.count))
 		return argument.value;
 	return hll_sketch_datum(&sketch);
 }
@@ -101,19 +113,18 @@ HLL_FUNCTION(hll_add_many)
 		hll_argument_hasher(fcinfo, 1, hll_hasher_by_equality);
 	HllElements elements =
 		hll_elements_start(array_hasher, DatumGetAnyArrayP(PG_GETARG_DATUM(1)));
+	HllView view;
 	HllSketch sketch;
-
-	open_for_adding(fcinfo->args[0], HLL_DEFAULT_PARAMS, &sketch);
-
-	size_t count = sketch.set.count;
 	bool changed = PG_ARGISNULL(0);
 	uint64 hash;
 	bool is_null;
 
+	view_for_adding(fcinfo->args[0], HLL_DEFAULT_PARAMS, &view);
+	load_for_adding(&sketch, &view);
 	while (hll_elements_next(&elements, &hash, &is_null))
 		if (!is_null)
 			changed |= hll_sketch_add(&sketch, hash);
-	if (!changed || still_has(&sketch, count))
+	if (!changed || still_has(&sketch, view.count))
 		return PG_GETARG_DATUM(0);
 	return hll_sketch_datum(&sketch);
 }

@@ -180,17 +180,13 @@ HLL_FUNCTION(hll_typmod_in)
 {
 	int count;
 	int32 *given = ArrayGetIntegerTypmods(PG_GETARG_ARRAYTYPE_P(0), &count);
-	int64 modifiers[HLL_MODIFIER_COUNT] = {0};
 
 	if (count > HLL_MODIFIER_COUNT)
 		ereport(ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE),
 				errmsg("hll takes at most %d modifiers, not %d",
 					   HLL_MODIFIER_COUNT, count),
 				errhint("They are log2m, regwidth, expthresh and sparseon."));
-	for (int i = 0; i < count; i++)
-		modifiers[i] = given[i];
-	PG_RETURN_INT32(
-		hll_params_encode(hll_params_from_modifiers(modifiers, count)));
+	PG_RETURN_INT32(hll_params_encode(hll_params_from_modifiers(given, count)));
 }
 
 HLL_FUNCTION(hll_typmod_out)

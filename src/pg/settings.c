@@ -107,20 +107,28 @@ hll_define_settings(void)
 	define_kernels();
 }
 
-HllParams
-hll_params_from_modifiers(const int64 *modifiers, int count)
+static inline HllParams
+checked_params(const int64 modifiers[HLL_MODIFIER_COUNT])
 {
-	int64 all[HLL_MODIFIER_COUNT];
 	HllParams params;
 
-	for (int i = 0; i < HLL_MODIFIER_COUNT; i++)
-		all[i] = i < count ? modifiers[i] : defaults[i];
-	hll_check(hll_params_make(all[LOG2M], all[REGWIDTH], all[EXPTHRESH],
-							  all[SPARSEON], &params));
+	hll_check(hll_params_make(modifiers[LOG2M], modifiers[REGWIDTH],
+							  modifiers[EXPTHRESH], modifiers[SPARSEON],
+							  &params));
 	return params;
 }
 
-static int64
+HllParams
+hll_params_from_modifiers(const int32 *given, int count)
+{
+	int64 modifiers[HLL_MODIFIER_COUNT];
+
+	for (int i = 0; i < HLL_MODIFIER_COUNT; i++)
+		modifiers[i] = i < count ? given[i] : defaults[i];
+	return checked_params(modifiers);
+}
+
+static inline int64
 modifier_argument(const NullableDatum *arguments, int modifier)
 {
 	if (arguments[modifier].isnull)
@@ -133,11 +141,13 @@ modifier_argument(const NullableDatum *arguments, int modifier)
 HllParams
 hll_params_from_arguments(const NullableDatum *arguments, int count)
 {
-	int64 modifiers[HLL_MODIFIER_COUNT] = {0};
+	int64 modifiers[HLL_MODIFIER_COUNT];
 
-	for (int i = 0; i < Min(count, HLL_MODIFIER_COUNT); i++)
-		modifiers[i] = modifier_argument(arguments, i);
-	return hll_params_from_modifiers(modifiers, count);
+#pragma GCC unroll 4
+	for (int i = 0; i < HLL_MODIFIER_COUNT; i++)
+		modifiers[i] =
+			i < count ? modifier_argument(arguments, i) : defaults[i];
+	return checked_params(modifiers);
 }
 
 HLL_FUNCTION(hll_set_defaults)

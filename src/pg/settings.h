@@ -13,7 +13,7 @@
 extern void hll_define_settings(void);
 
 /* From the first `count` of log2m, regwidth, expthresh and sparseon. */
-extern HllParams hll_params_from_modifiers(const int64 *modifiers, int count);
+extern HllParams hll_params_from_modifiers(const int32 *given, int count);
 
 /* The same, from SQL arguments of the types that hll_empty takes. */
 extern HllParams hll_params_from_arguments(const NullableDatum *arguments,

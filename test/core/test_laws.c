@@ -182,6 +182,25 @@ TEST(an_add_that_reports_no_change_made_none, 300)
 	}
 }
 
+TEST(inserting_into_stored_bytes_equals_adding, 1000)
+{
+	Model model = any_model(10);
+	HllSketch sketch = model_sketch(model);
+	HllView view = stored_view(stored_bytes(&sketch));
+	bool is_member = model.count > 0 && trial % 3 == 0;
+	uint64_t hash =
+		is_member ? model.hashes[random_below(model.count)] : random_word();
+
+	if (!hll_stored_has_room(&view))
+		return;
+
+	HllBytes inserted = hll_stored_insert(&view, hash, 0, &heap);
+
+	hll_sketch_add(&sketch, hash);
+	CHECK(is_member ? inserted.data == NULL
+					: bytes_equal(inserted, stored_bytes(&sketch)));
+}
+
 TEST(raw_ids_are_noticed_and_hashes_are_not, 2)
 {
 	HllSketch sketch = hll_sketch_empty(HLL_DEFAULT_PARAMS, heap);
