@@ -26,8 +26,8 @@ look_up(__m256i first_half, __m256i second_half, __m256i indexes)
 							  _mm256_slli_epi16(indexes, 3));
 }
 
-AVX2 void
-hll_avx2_merge(uint8_t *registers, const uint8_t *from, size_t count)
+static AVX2 void
+merge(uint8_t *registers, const uint8_t *from, size_t count)
 {
 	size_t i = 0;
 
@@ -56,9 +56,9 @@ lane_shuffle(int size, HllBitOrder order, bool into_lanes)
 	return load_twice(sources);
 }
 
-AVX2 void
-hll_avx2_pack(uint8_t *packed, const uint8_t *registers, size_t count,
-			  int width, HllBitOrder order)
+static AVX2 void
+pack(uint8_t *packed, const uint8_t *registers, size_t count, int width,
+	 HllBitOrder order)
 {
 	HllFieldMasks masks = hll_field_masks(width);
 	__m256i into_lanes = lane_shuffle(8, order, true);
@@ -82,9 +82,9 @@ hll_avx2_pack(uint8_t *packed, const uint8_t *registers, size_t count,
 	hll_portable_kernels.pack(packed, registers, count, width, order);
 }
 
-AVX2 void
-hll_avx2_unpack(uint8_t *registers, const uint8_t *packed, size_t count,
-				int width, HllBitOrder order)
+static AVX2 void
+unpack(uint8_t *registers, const uint8_t *packed, size_t count, int width,
+	   HllBitOrder order)
 {
 	HllFieldMasks masks = hll_field_masks(width);
 	__m256i into_lanes = lane_shuffle(width, order, true);
@@ -319,9 +319,9 @@ write_symbols(uint8_t *unary, uint8_t *low_bits, const uint8_t *registers,
 
 const HllKernels hll_avx2_kernels = {
 	.name = "avx2",
-	.merge = hll_avx2_merge,
-	.pack = hll_avx2_pack,
-	.unpack = hll_avx2_unpack,
+	.merge = merge,
+	.pack = pack,
+	.unpack = unpack,
 	.histogram = histogram,
 	.find_above = find_above,
 	.count_ones = count_ones,

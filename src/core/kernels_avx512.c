@@ -15,6 +15,98 @@ first_64_bytes(void)
 		   0x0706050403020100;
 }
 
+/*
+ * The byte permutation that moves eight groups of `size` bytes into 64-bit
+ * lanes, or out of them. Bytes that no group fills are left unspecified.
+ */
+static inline AVX512 __m512i
+lane_permutation(int size, HllBitOrder order, bool into_lanes)
+{
+	uint8_t sources[64] = {0};
+
+	for (int lane = 0; lane < 8; lane++)
+		for (int byte = 0; byte < size; byte++)
+		{
+			int in_lanes =
+				8 * lane +
+				(order == HLL_TOP_BIT_FIRST ? size - 1 - byte : byte);
+
+			if (into_lanes)
+				sources[in_lanes] = size * lane + byte;
+			else
+				sources[size * lane + byte] = in_lanes;
+		}
+	return _mm512_loadu_si512(sources);
+}
+
+/* In each 64-bit lane, moves the fields at bit `from` down to bit `to`. */
+static inline AVX512 __m512i
+join_fields(__m512i lanes, uint64_t mask, int from, int to)
+{
+	__m512i keep = _mm512_set1_epi64((int64_t) mask);
+	__m512i upper = _mm512_srlv_epi64(lanes, _mm512_set1_epi64(from)) & keep;
+
+	return (lanes & keep) | _mm512_sllv_epi64(upper, _mm512_set1_epi64(to));
+}
+
+static AVX512 void
+pack(uint8_t *packed, const uint8_t *registers, size_t count, int width,
+	 HllBitOrder order)
+{
+	HllFieldMasks masks = hll_field_masks(width);
+	__m512i into_lanes = lane_permutation(8, order, true);
+	__m512i out_of_lanes = lane_permutation(width, order, false);
+	size_t step = (size_t) 8 * width;
+
+	for (; count >= 64; count -= 64, registers += 64, packed += step)
+	{
+		__m512i lanes =
+			_mm512_shuffle_epi8(_mm512_loadu_si512(registers), into_lanes);
+
+		lanes = join_fields(lanes, masks.one, 8, width);
+		lanes = join_fields(lanes, masks.two, 16, 2 * width);
+		lanes = join_fields(lanes, masks.four, 32, 4 * width);
+		_mm512_mask_storeu_epi8(packed, _bzhi_u64(UINT64_MAX, step),
+								_mm512_permutexvar_epi8(out_of_lanes, lanes));
+	}
+	hll_portable_kernels.pack(packed, registers, count, width, order);
+}
+
+static AVX512 void
+unpack(uint8_t *registers, const uint8_t *packed, size_t count, int width,
+	   HllBitOrder order)
+{
+	uint64_t fields = order == HLL_TOP_BIT_FIRST ? UINT64_C(0x0001020304050607)
+												 : UINT64_C(0x0706050403020100);
+	__m512i starts = _mm512_set1_epi64((int64_t) (fields * width));
+	__m512i mask = _mm512_set1_epi8((char) ((1 << width) - 1));
+	__m512i into_lanes = lane_permutation(width, order, true);
+	size_t step = (size_t) 8 * width;
+
+	for (; count >= 64; count -= 64, registers += 64, packed += step)
+	{
+		__m512i lanes = _mm512_permutexvar_epi8(
+			into_lanes,
+			_mm512_maskz_loadu_epi8(_bzhi_u64(UINT64_MAX, step), packed));
+
+		_mm512_storeu_si512(registers,
+							_mm512_multishift_epi64_epi8(starts, lanes) & mask);
+	}
+	hll_portable_kernels.unpack(registers, packed, count, width, order);
+}
+
+static AVX512 void
+merge(uint8_t *registers, const uint8_t *from, size_t count)
+{
+	size_t i = 0;
+
+	for (; i + 64 <= count; i += 64)
+		_mm512_storeu_si512(registers + i,
+							_mm512_max_epu8(_mm512_loadu_si512(registers + i),
+											_mm512_loadu_si512(from + i)));
+	hll_portable_kernels.merge(registers + i, from + i, count - i);
+}
+
 static AVX512 void
 histogram(uint32_t *counts, const uint8_t *registers, size_t count)
 {
@@ -223,9 +315,9 @@ write_symbols(uint8_t *unary, uint8_t *low_bits, const uint8_t *registers,
 
 const HllKernels hll_avx512_kernels = {
 	.name = "avx512",
-	.merge = hll_avx2_merge,
-	.pack = hll_avx2_pack,
-	.unpack = hll_avx2_unpack,
+	.merge = merge,
+	.pack = pack,
+	.unpack = unpack,
 	.histogram = histogram,
 	.find_above = find_above,
 	.count_ones = count_ones,

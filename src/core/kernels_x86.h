@@ -49,14 +49,6 @@ value_range(const uint8_t *registers, size_t count, unsigned *least,
 	*greatest = 255 - least_byte(~high);
 }
 
-/* These measure no faster with wider vectors. */
-extern AVX2 void hll_avx2_merge(uint8_t *registers, const uint8_t *from,
-								size_t count);
-extern AVX2 void hll_avx2_pack(uint8_t *packed, const uint8_t *registers,
-							   size_t count, int width, HllBitOrder order);
-extern AVX2 void hll_avx2_unpack(uint8_t *registers, const uint8_t *packed,
-								 size_t count, int width, HllBitOrder order);
-
 #endif
 
 #endif
