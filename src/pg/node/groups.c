@@ -3,8 +3,10 @@
 #include "utils/memutils.h"
 
 #include "core/murmur.h"
+#include "reader.h"
 
 #define FIRST_TABLE_SIZE 128
+#define GROUPS_IN_CACHE 256
 
 typedef struct GroupEntry
 {
@@ -98,15 +100,44 @@ add_group(HllGroups *groups, HllKeyPart *key, uint32 hash)
 	return group_table_insert_hash(groups->table, group, hash, &found);
 }
 
+static inline GroupEntry *
+home_entry(const HllGroups *groups, uint32 hash)
+{
+	return &groups->table->data[hash & groups->table->sizemask];
+}
+
+/* Fetches all the entries at once, then all their groups. */
+static void
+prefetch_groups(const HllGroups *groups, const uint32 *hashes, int count)
+{
+	size_t size = groups->key_count * sizeof(HllKeyPart) + sizeof(HllCell);
+
+	for (int row = 0; row < count; row++)
+		__builtin_prefetch(home_entry(groups, hashes[row]));
+	for (int row = 0; row < count; row++)
+	{
+		uintptr_t group = (uintptr_t) home_entry(groups, hashes[row])->key;
+
+		__builtin_prefetch((void *) group);
+		__builtin_prefetch((void *) (group + size / 2));
+	}
+}
+
 static pg_attribute_always_inline void
 find_groups(HllGroups *groups, HllKeyPart *keys, int count, HllCell **cells,
 			int key_count)
 {
+	uint32 hashes[HLL_BATCH_ROWS];
+
+	for (int row = 0; row < count; row++)
+		hashes[row] =
+			(uint32) hash_key(keys + (size_t) row * key_count, key_count);
+	if (groups->count > GROUPS_IN_CACHE)
+		prefetch_groups(groups, hashes, count);
 	for (int row = 0; row < count; row++, keys += key_count)
 	{
-		uint32 hash = (uint32) hash_key(keys, key_count);
-		GroupEntry *entry =
-			&groups->table->data[hash & groups->table->sizemask];
+		uint32 hash = hashes[row];
+		GroupEntry *entry = home_entry(groups, hash);
 
 		if (unlikely(entry->status != group_table_SH_IN_USE ||
 					 entry->hash != hash ||

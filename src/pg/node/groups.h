@@ -43,7 +43,7 @@ extern void hll_groups_clear(HllGroups *groups);
 
 extern uint64 hll_key_hash(const HllKeyPart *key, int key_count);
 
-/* Gives the cells of each key's group, which it makes if need be. */
+/* Gives the cells of each group in a batch of keys, making it if need be. */
 extern void hll_groups_find(HllGroups *groups, HllKeyPart *keys, int count,
 							HllCell **cells);
 

@@ -136,7 +136,7 @@ bool
 hll_take_hash_call(HllCall *call)
 {
 	if (call->is_count || call->aggregate != HLL_ADD_HASH ||
-		!IsA(call->value, FuncExpr))
+		call->value == NULL || !IsA(call->value, FuncExpr))
 		return false;
 
 	FuncExpr *function = (FuncExpr *) call->value;
