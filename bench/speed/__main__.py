@@ -7,7 +7,7 @@ import sys
 from harness.postgres import Installation, Server
 from harness.process import scratch_folder
 
-from . import beside_redis, functions, grouping, rollups
+from . import beside_redis, functions, grouping, rollups, scale
 from .arena import SETTINGS, Arena, Side
 
 SECTIONS = {
@@ -21,6 +21,7 @@ SECTIONS = {
     "redis": beside_redis.sketches,
     "functions": functions.sketch_functions,
     "values": functions.other_functions,
+    "scale": scale.ten_times,
 }
 
 

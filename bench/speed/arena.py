@@ -23,7 +23,7 @@ class Side:
         self.server = server
         self.connection = psycopg.connect(server.dsn(), autocommit=True,
                                           prepare_threshold=None)
-        self.run("CREATE EXTENSION hll")
+        self.run("CREATE EXTENSION IF NOT EXISTS hll")
         self.run("SELECT hll_set_defaults(14, 6, -1, 1)")
 
     def run(self, script: str) -> None:

@@ -21,16 +21,21 @@ def event_rows(rows: int, position: str) -> str:
             FROM generate_series(0, {rows - 1}) i) t(ts, id)"""
 
 
+def pair_rows(rows: int) -> str:
+    """A fifth as many rows, in `few` groups of 2,000 and `many` of 20."""
+    return f"""
+        SELECT (random() * {rows // 10_000})::int AS few,
+               (random() * {rows // 100})::int AS many, i::bigint AS id
+        FROM generate_series(1, {rows // 5}) i"""
+
+
 def create_tables(arena: Arena) -> None:
     rows = arena.rows
     arena.create_table("events", event_rows(rows, f"(i::float8 / {rows})"))
     arena.create_table("visits", """
         SELECT day, md5(id::text)::uuid AS uid, 'user-' || id AS name,
                'c' || id % 20 AS country FROM events""")
-    arena.create_table("pairs", f"""
-        SELECT (random() * {rows // 10_000})::int AS few,
-               (random() * {rows // 100})::int AS many, i::bigint AS id
-        FROM generate_series(1, {rows // 5}) i""")
+    arena.create_table("pairs", pair_rows(rows))
 
 
 def grouped(call: str, table: str, keys: str) -> str:

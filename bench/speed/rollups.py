@@ -17,6 +17,13 @@ def create_dense(arena: Arena) -> None:
     arena.create_table("dense", sketch_table(DENSE_ROWS, 100_000))
 
 
+def rolling_union(table: str, width: int) -> str:
+    return f"""
+        SELECT count(u) FROM (
+            SELECT hll_union_agg(s) OVER (
+                ORDER BY n ROWS {width - 1} PRECEDING) u FROM {table}) t"""
+
+
 def measure(arena: Arena, work: str, query: str, rows: int) -> None:
     theirs, ours = arena.compare(query, rows)
     print_row(work, duration(theirs), duration(ours), ratio(theirs, ours))
@@ -48,11 +55,8 @@ def targets(arena: Arena) -> None:
     measure(arena, "S10 `hll_union`, dense", "SELECT count(a || b) FROM two",
             DENSE_ROWS)
     for width in 30, 365:
-        measure(arena, f"S11 rolling union over {width} rows", f"""
-            SELECT count(u) FROM (
-                SELECT hll_union_agg(s) OVER (
-                    ORDER BY n ROWS {width - 1} PRECEDING) u FROM days) t""",
-                730)
+        measure(arena, f"S11 rolling union over {width} rows",
+                rolling_union("days", width), 730)
     theirs, ours = (side.value("SELECT pg_table_size('dense')") / DENSE_ROWS
                     for side in (arena.theirs, arena.ours))
     print_row("S12 table bytes, dense", f"{theirs:,.0f}", f"{ours:,.0f}",
@@ -113,16 +117,22 @@ def counter_rate(side: Side) -> float:
 
 def hot_counter(arena: Arena) -> None:
     print_header(f"One counter, {CLIENTS} clients: updates a second",
-                 ("Commit", "postgresql-hll", "hll", "Lead", "A plain bigint"))
-    for commit, fsync in ("waits for the disk", "on"), ("does not", "off"):
+                 ("`synchronous_commit`", "postgresql-hll", "hll", "Lead",
+                  "A plain bigint"))
+    for commit in "on", "off":
         for side in arena.theirs, arena.ours:
-            side.run("CHECKPOINT")
-            side.run(f"ALTER SYSTEM SET fsync = {fsync}")
+            side.run("ALTER SYSTEM SET fsync = on")
+            side.run(f"ALTER SYSTEM SET synchronous_commit = {commit}")
             side.run("SELECT pg_reload_conf()")
+            side.run("CHECKPOINT")
         # Writes left over from loading would compete for the disk.
         os.sync()
         rounds = [(counter_rate(arena.theirs), counter_rate(arena.ours),
                    update_rate(arena.ours, "id = :id")) for _ in range(3)]
-        theirs, ours, floor = map(statistics.median, zip(*rounds))
+        theirs, ours, floor = (statistics.median(rates)
+                               for rates in zip(*rounds))
         print_row(commit, f"{theirs:,.0f}", f"{ours:,.0f}",
                   ratio(ours, theirs), f"{floor:,.0f}")
+    for side in arena.theirs, arena.ours:
+        side.run("ALTER SYSTEM RESET ALL")
+        side.run("SELECT pg_reload_conf()")
