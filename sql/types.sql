@@ -30,14 +30,14 @@ SELECT hll_empty(20, 5), hll_empty(14, 8), hll_empty(4, 1, 0, 0);
 
 -- Each form comes back as it went in
 SELECT v::hll, v::hll::text = v, hll_type(v::hll), #v::hll
-FROM unnest(ARRAY['\x10ae7f', '\x11ae7f', '\x12ae7f',
+FROM unnest(ARRAY['\x10ae7f', '\x11ae7f',
                   '\x12ae7f80000000000000000000000000000001']) v;
 SELECT v::hll, v::hll::text = v, hll_type(v::hll)
 FROM unnest(ARRAY['\x13ae40', '\x138b4000210043', '\x1464000123456789abcdef']) v;
 
--- Input is canonicalised: the order of entries, SPARSE or FULL, too many hashes
+-- Input is canonicalised: the order of entries, SPARSE or FULL, too many hashes or none
 SELECT '\x138b4000430021'::hll, '\x1464400100000000000000'::hll, '\x13640011'::hll,
-       '\x12644100000000000000110000000000000022'::hll;
+       '\x12644100000000000000110000000000000022'::hll, '\x12ae7f'::hll;
 
 -- Other spellings, and output that ignores bytea_output
 SET bytea_output = escape;

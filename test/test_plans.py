@@ -100,6 +100,7 @@ def hash_table_bytes(db, aggregate, groups, rows):
 
 @pytest.mark.parametrize("aggregate", [
     "hll_add_agg(i)", "hll_union_agg(hll_hash(i)::hll)",
+    "hll_union_agg(hll_add_many(NULL, ARRAY[0, 1, 2, 3, 4, 5, 6, 7, 8, 9]))",
     "hll_count_distinct(i)", "hll_redis_add_agg(i::text)"])
 def test_state_of_ten_values(db, aggregate):
     """The state of count(*) lives in the group's entry, and costs nothing."""

@@ -1,5 +1,7 @@
 """Aggregates over rows: the ordinary plan, the node and the floor."""
 
+import psycopg
+
 from .arena import Arena, duration, print_header, print_row, ratio
 
 ORDINARY = "hll.enable_fast_agg = off"
@@ -127,6 +129,8 @@ def planning(arena: Arena) -> None:
         EXECUTE 'EXPLAIN SELECT count(*), sum(id) FROM small GROUP BY key';
         END LOOP; END $$"""
     print_header("Planning a query that uses no sketch",
-                 ("Node off", "Node on"))
-    print_row(*map(duration, arena.time(
-        arena.ours.job(loop, ORDINARY), arena.ours.job(loop), per=20000)))
+                 ("Library not loaded", "Loaded"))
+    with psycopg.connect(arena.ours.server.dsn(), autocommit=True) as fresh:
+        print_row(*map(duration, arena.time(
+            lambda: fresh.execute(loop.encode()), arena.ours.job(loop),
+            per=20000)))

@@ -38,6 +38,11 @@ def targets(arena: Arena) -> None:
         SELECT a.s AS a, b.s AS b FROM dense a JOIN dense b ON b.n = a.n + 1
         """)
     arena.create_table("days", "SELECT * FROM dense WHERE n <= 730")
+    # Each shares half of its users with the next.
+    arena.create_table("cohorts", """
+        SELECT hll_add_agg(hll_hash_bigint(k * 50000 + i)) AS s
+        FROM generate_series(1, 30) k, generate_series(1, 100000) i
+        GROUP BY k""")
 
     print_header("Stored sketches: time for each",
                  ("Work", "postgresql-hll", "hll", "Lead"))
@@ -67,6 +72,13 @@ def targets(arena: Arena) -> None:
         arena.ours.job("SELECT count(hll_overlap(a, b)) FROM two"),
         per=DENSE_ROWS)
     print_row("`hll_overlap`, against three counts", duration(theirs),
+              duration(ours), ratio(theirs, ours))
+
+    matrix = "SELECT count({}) FROM cohorts a, cohorts b"
+    theirs, ours = arena.time(
+        arena.theirs.job(matrix.format("(#a.s) + (#b.s) - (#(a.s || b.s))")),
+        arena.ours.job(matrix.format("hll_overlap(a.s, b.s)")))
+    print_row("a whole 30 by 30 retention matrix", duration(theirs),
               duration(ours), ratio(theirs, ours))
 
 

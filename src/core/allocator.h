@@ -2,7 +2,7 @@
  * The core takes all its memory from an allocator that the caller hands in.
  *
  * allocate() never returns NULL: it jumps out instead. Every function
- * allocates before it changes anything, so a jump leaves each sketch valid.
+ * allocates only while each sketch is valid, so a jump leaves them so.
  * Scratch memory may be left behind, for the context to reclaim.
  */
 #ifndef HLL_ALLOCATOR_H

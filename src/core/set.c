@@ -278,9 +278,24 @@ sort_into(uint64_t *sorted, const uint64_t *words, size_t count,
 	hll_release(allocator, starts);
 }
 
+/* Drops the unsorted words that are among the sorted ones. */
+static void
+drop_members(HllSet *set)
+{
+	size_t kept = set->sorted;
+
+	for (size_t i = kept; i < set->count; i++)
+		if (!hll_set_contains(set, set->words[i]))
+			set->words[kept++] = set->words[i];
+	set->count = kept;
+}
+
 void
 hll_set_sort(HllSet *set, const HllAllocator *allocator)
 {
+	/* A search for each of a few words may spare a merge with many. */
+	if (set->count - set->sorted < set->sorted / 16)
+		drop_members(set);
 	if (!is_quick_to_insert(set))
 		set->count =
 			set->sorted + keep_distinct(set->words + set->sorted,

@@ -11,7 +11,8 @@
 
 #include "allocator.h"
 
-typedef struct HllSet
+/* Packed, to leave a sketch four bytes for other things. */
+typedef struct __attribute__((packed, aligned(4))) HllSet
 {
 	uint64_t *words;
 	uint32_t count;	 /* repeats included */

@@ -4,6 +4,7 @@
 #define RAW_ID_LIMIT (UINT64_C(1) << 31)
 #define RAW_ID_EVIDENCE 24
 
+#define FEW_HASHES 16
 #define HASHES_ON_STACK 256
 
 /* How many registers stay in the set. Short arrays are no larger. */
@@ -153,14 +154,17 @@ leave_exact_stage(HllSketch *sketch, HllParams params)
 void
 hll_sketch_settle_hashes(HllSketch *sketch)
 {
+	HllSet *set = &sketch->set;
 	size_t limit = hll_exact_limit(sketch->shape.params);
+	bool is_mostly_new = set->sorted < set->count / 2;
 
-	if (sketch->set.count > limit)
-		hll_set_drop_repeats(&sketch->set, &sketch->allocator);
-	if (sketch->set.count > limit)
+	/* Hashes that are about to become registers need no order. */
+	if (is_mostly_new && set->count > limit)
+		hll_set_drop_repeats(set, &sketch->allocator);
+	if (!is_mostly_new || set->count <= limit)
+		hll_set_sort(set, &sketch->allocator);
+	if (set->count > limit)
 		leave_exact_stage(sketch, sketch->shape.params);
-	else
-		hll_set_sort(&sketch->set, &sketch->allocator);
 }
 
 bool
@@ -188,9 +192,12 @@ merge_hashes(HllSketch *sketch, const uint64_t *sorted, size_t count)
 {
 	HllSet *set = &sketch->set;
 
-	/* A merge reads the whole set, which a few hashes do not repay. */
+	/* A merge reads the whole set, and makes room for repeats too. */
+	bool merge_pays =
+		set->count == 0 || (count > FEW_HASHES && set->count <= 2 * count);
+
 	if (sketch->shape.kind == HLL_EXACT && hll_set_is_sorted(set) &&
-		set->count <= 2 * count &&
+		merge_pays &&
 		set->count + count <= hll_exact_limit(sketch->shape.params))
 		hll_set_add_sorted(set, sorted, count, &sketch->allocator);
 	else
@@ -314,14 +321,18 @@ reshape_for_union(HllSketch *sketch, HllShape other)
 				   other.kind != HLL_UNDEFINED &&
 				   sketch->shape.kind >= other.kind))
 		return HLL_SUCCESS;
-	hll_sketch_settle(sketch);
 
 	HllShape old = sketch->shape;
 	HllShape shape;
 
 	HLL_TRY(hll_shape_union(old, other, &shape));
 	if (!hll_shape_equal(shape, old))
+	{
+		/* Settling may turn the sketch into registers. */
+		hll_sketch_settle(sketch);
+		HLL_TRY(hll_shape_union(sketch->shape, other, &shape));
 		reshape(sketch, shape);
+	}
 	if (hll_shape_has_values(old) && hll_shape_has_values(other) &&
 		old.params.log2m != other.params.log2m)
 		sketch->events |= HLL_EVENT_LOWERED_LOG2M;

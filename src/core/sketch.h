@@ -3,7 +3,8 @@
  * content, from a set of hashes to a byte for each register.
  *
  * Adds and merges put off dropping repeated hashes. So an exact sketch's set
- * and kind are final only once it is settled, as every reader here does first.
+ * and kind are final only once it is settled. Whatever in the core depends on
+ * them settles it first.
  */
 #ifndef HLL_SKETCH_H
 #define HLL_SKETCH_H
@@ -18,7 +19,6 @@
 typedef struct HllSketch
 {
 	HllShape shape;
-	uint8_t events;
 
 	/*
 	 * An exact sketch keeps its hashes in `set`. Registers start there too,
@@ -27,8 +27,11 @@ typedef struct HllSketch
 	uint8_t *registers;
 	HllSet set;
 
+	uint8_t events;
 	HllAllocator allocator;
 } HllSketch;
+
+_Static_assert(sizeof(HllSketch) <= 64, "palloc rounds up to a power of two");
 
 /* An empty sketch. It holds no memory until something is added. */
 static inline HllSketch

@@ -30,6 +30,11 @@ parse_hashes(HllView *view)
 	if (view->size > limit)
 		return HLL_FAILURE(HLL_TOO_LONG, HLL_HEADER_SIZE, view->size, limit);
 	view->count = view->size / 8;
+	if (view->size == 0)
+	{
+		view->encoding = HLL_AS_EMPTY;
+		view->shape.kind = HLL_EMPTY;
+	}
 	if (view->size % 8 != 0)
 		return HLL_FAILURE(HLL_CUT_HASH, HLL_HEADER_SIZE + 8 * view->count,
 						   view->size % 8, 8);
