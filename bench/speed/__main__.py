@@ -32,7 +32,7 @@ def main() -> None:
     parser.add_argument("--rows", type=int, default=10_000_000,
                         help="rows of events (default: %(default)s)")
     parser.add_argument("--rounds", type=int, default=5,
-                        help="runs of each query (default: %(default)s)")
+                        help="least runs of each query (default: %(default)s)")
     options = parser.parse_args()
     for name in set(options.sections) - set(SECTIONS):
         parser.error(f"there is no section {name}")

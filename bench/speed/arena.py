@@ -14,6 +14,7 @@ Job = Callable[[], object]
 SETTINGS = {"shared_buffers": "4GB", "max_wal_size": "16GB",
             "autovacuum": "off", "checkpoint_timeout": "1h",
             "max_parallel_workers_per_gather": "0"}
+LEAST_TIME = 400_000_000  # nanoseconds; quick jobs get more rounds
 
 
 class Side:
@@ -57,7 +58,8 @@ class Arena:
     def time(self, *jobs: Job, per: float = 1) -> list[float]:
         """Each job's median time in nanoseconds, divided by `per`."""
         times: list[list[int]] = [[] for _ in jobs]
-        for _ in range(self.rounds):
+        end = time.perf_counter_ns() + LEAST_TIME
+        while len(times[0]) < self.rounds or time.perf_counter_ns() < end:
             for job, own in zip(jobs, times):
                 start = time.perf_counter_ns()
                 job()

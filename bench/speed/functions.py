@@ -28,7 +28,7 @@ CALLS = ("hll_empty(4 + n % 2)", "hll_hash_boolean(n > 9)",
          "hll_hash_smallint(small)", "hll_hash_integer(n)",
          "hll_hash_bigint(big)", "hll_hash_text(name)",
          "hll_hash_bytea(bytes)", "hll_hash_any(big)", "hll_hash_any(name)",
-         "n::hll_hashval", "hash::text", "hll_hashval_in(digits::cstring, 0, -1)",
+         "n::hll_hashval", "hash::text", "digits::name::hll_hashval",
          "hash = hash")
 
 
