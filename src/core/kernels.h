@@ -40,7 +40,10 @@ typedef struct HllKernels
 	/* Adds to counts[v] the number of registers that hold v. */
 	void (*histogram)(uint32_t *counts, const uint8_t *registers, size_t count);
 
-	/* Lists the registers above their `floor`, of up to 65,536. */
+	/*
+	 * Lists the registers above their `floor`, of up to 65,536. It may
+	 * overwrite `count` indexes.
+	 */
 	size_t (*find_above)(uint16_t *indexes, const uint8_t *registers,
 						 const uint8_t *floor, size_t count);
 

@@ -152,13 +152,19 @@ histogram(uint32_t *counts, const uint8_t *registers, size_t count)
 	hll_portable_kernels.histogram(counts, registers, count);
 }
 
-static inline AVX2 uint64_t
+static inline AVX2 uint32_t
 bits_above(const uint8_t *registers, const uint8_t *floor)
 {
 	__m256i excess = _mm256_subs_epu8(load(registers), load(floor));
 
-	return (uint32_t) ~_mm256_movemask_epi8(
+	return ~_mm256_movemask_epi8(
 		_mm256_cmpeq_epi8(excess, _mm256_setzero_si256()));
+}
+
+static inline AVX2 __m128i
+one_positions(size_t byte)
+{
+	return _mm_loadl_epi64((const void *) &hll_one_positions[byte]);
 }
 
 static AVX2 size_t
@@ -166,14 +172,25 @@ find_above(uint16_t *indexes, const uint8_t *registers, const uint8_t *floor,
 		   size_t count)
 {
 	uint16_t *end = indexes;
+	__m128i first = _mm_setzero_si128();
 	size_t i = 0;
 
-	for (; i + 64 <= count; i += 64)
-		end = hll_list_ones(end,
-							bits_above(registers + i, floor + i) |
-								bits_above(registers + i + 32, floor + i + 32)
-									<< 32,
-							i);
+	/* A loop over the 1 bits would mispredict its end for every vector. */
+	for (; i + 32 <= count; i += 32)
+	{
+		uint32_t bits = bits_above(registers + i, floor + i);
+
+#pragma GCC unroll 4
+		for (int shift = 0; shift < 32; shift += 8)
+		{
+			size_t byte = bits >> shift & 0xff;
+
+			_mm_storeu_si128((void *) end,
+							 _mm_cvtepu8_epi16(one_positions(byte)) | first);
+			first = _mm_add_epi16(first, _mm_set1_epi16(8));
+			end += __builtin_popcountll(byte);
+		}
+	}
 	return hll_list_above(end, registers, floor, i, count) - indexes;
 }
 
@@ -204,10 +221,7 @@ find_ones(uint8_t *positions, const uint8_t *bits, size_t size)
 		{
 			size_t byte = bits[j];
 
-			_mm_storel_epi64(
-				(void *) end,
-				_mm_loadl_epi64((const void *) &hll_one_positions[byte]) |
-					first);
+			_mm_storel_epi64((void *) end, one_positions(byte) | first);
 			first = _mm_add_epi8(first, _mm_set1_epi8(8));
 			end += __builtin_popcountll(byte);
 		}

@@ -21,9 +21,9 @@ static inline HllBytes
 hll_start_sketch(unsigned first_byte, HllParams params, size_t body_size,
 				 size_t reserved, const HllAllocator *allocator)
 {
+	uint16_t encoded = hll_params_encode(params);
 	HllBytes result =
 		hll_start_output(reserved + HLL_HEADER_SIZE + body_size, allocator);
-	uint16_t encoded = hll_params_encode(params);
 
 	result.data[reserved] = first_byte;
 	result.data[reserved + 1] = encoded >> 8;

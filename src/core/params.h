@@ -25,11 +25,7 @@ typedef enum HllFamily
 	HLL_REDIS
 } HllFamily;
 
-/*
- * One word with no spare bits, so that it is compared as one. Fields that cross
- * bytes make compilers store it as one too, which the next load needs to be
- * fast.
- */
+/* One word with no spare bits, so that it is compared and stored as one. */
 typedef struct HllParams
 {
 	unsigned log2m : 5;
@@ -58,6 +54,13 @@ typedef struct HllShape
 	HllKind kind;
 } HllShape;
 
+/* A plain assignment may store field by field, which stalls the next load. */
+static inline void
+hll_params_store(HllParams *to, HllParams params)
+{
+	memcpy(to, &params, sizeof(HllParams));
+}
+
 extern HllStatus hll_params_make(int64_t log2m, int64_t regwidth,
 								 int64_t expthresh, int64_t sparseon,
 								 HllParams *params);
@@ -84,11 +87,11 @@ hll_params_encode(HllParams params)
 static inline HllStatus
 hll_params_decode(uint16_t encoded, HllParams *params)
 {
-	*params = (HllParams){.log2m = encoded >> 8 & 31,
+	hll_params_store(params, (HllParams){.log2m = encoded >> 8 & 31,
 						  .regwidth = (encoded >> 13) + 1,
 						  .cutoff = encoded & 63,
 						  .sparseon = encoded >> 6 & 1,
-						  .family = HLL_MURMUR3};
+						  .family = HLL_MURMUR3});
 
 	if (params->log2m < HLL_MIN_LOG2M || params->log2m > HLL_MAX_LOG2M)
 		return HLL_FAILURE(HLL_BAD_LOG2M, 1, params->log2m, 0);

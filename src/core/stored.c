@@ -45,7 +45,7 @@ parse_header(const uint8_t *bytes, size_t size, HllView *view)
 				   (view->shape.kind == HLL_EMPTY ||
 					view->shape.kind == HLL_REGISTERS);
 	}
-	view->shape.params = params;
+	hll_params_store(&view->shape.params, params);
 	return is_valid ? HLL_SUCCESS
 					: HLL_FAILURE(HLL_BAD_TYPE, 0, view->encoding, 0);
 }
