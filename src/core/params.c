@@ -21,7 +21,8 @@ hll_params_make(int64_t log2m, int64_t regwidth, int64_t expthresh,
 	else if (expthresh > 0)
 		cutoff = __builtin_ctzll(expthresh) + 1;
 
-	hll_params_store(params, (HllParams){log2m, regwidth, cutoff, sparseon, HLL_MURMUR3});
+	hll_params_store(
+		params, (HllParams){log2m, regwidth, cutoff, sparseon, HLL_MURMUR3});
 	return HLL_SUCCESS;
 }
 

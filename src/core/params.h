@@ -88,10 +88,10 @@ static inline HllStatus
 hll_params_decode(uint16_t encoded, HllParams *params)
 {
 	hll_params_store(params, (HllParams){.log2m = encoded >> 8 & 31,
-						  .regwidth = (encoded >> 13) + 1,
-						  .cutoff = encoded & 63,
-						  .sparseon = encoded >> 6 & 1,
-						  .family = HLL_MURMUR3});
+										 .regwidth = (encoded >> 13) + 1,
+										 .cutoff = encoded & 63,
+										 .sparseon = encoded >> 6 & 1,
+										 .family = HLL_MURMUR3});
 
 	if (params->log2m < HLL_MIN_LOG2M || params->log2m > HLL_MAX_LOG2M)
 		return HLL_FAILURE(HLL_BAD_LOG2M, 1, params->log2m, 0);

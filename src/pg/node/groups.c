@@ -7,6 +7,7 @@
 
 #define FIRST_TABLE_SIZE 128
 #define GROUPS_IN_CACHE 256
+#define ENTRIES_AHEAD 16
 
 typedef struct GroupEntry
 {
@@ -106,20 +107,29 @@ home_entry(const HllGroups *groups, uint32 hash)
 	return &groups->table->data[hash & groups->table->sizemask];
 }
 
+/* These are always inlined, because gcc drops a call that only prefetches. */
+static pg_attribute_always_inline void
+prefetch_group(const HllGroups *groups, const GroupEntry *entry)
+{
+	size_t last_used = groups->key_count * sizeof(HllKeyPart) +
+					   offsetof(HllCell, sketch.events);
+
+	__builtin_prefetch(entry->key);
+	__builtin_prefetch((void *) ((uintptr_t) entry->key + last_used));
+}
+
 /* Fetches all the entries at once, then all their groups. */
-static void
+static pg_attribute_always_inline void
 prefetch_groups(const HllGroups *groups, const uint32 *hashes, int count)
 {
-	size_t size = groups->key_count * sizeof(HllKeyPart) + sizeof(HllCell);
-
 	for (int row = 0; row < count; row++)
 		__builtin_prefetch(home_entry(groups, hashes[row]));
 	for (int row = 0; row < count; row++)
 	{
-		uintptr_t group = (uintptr_t) home_entry(groups, hashes[row])->key;
+		uint32 hash = hashes[row];
+		bool is_displaced = home_entry(groups, hash)->hash != hash;
 
-		__builtin_prefetch((void *) group);
-		__builtin_prefetch((void *) (group + size / 2));
+		prefetch_group(groups, home_entry(groups, hash + is_displaced));
 	}
 }
 
@@ -163,6 +173,19 @@ hll_groups_find(HllGroups *groups, HllKeyPart *keys, int count, HllCell **cells)
 		find_groups(groups, keys, count, cells, groups->key_count);
 }
 
+/* Fetches a group some way ahead, and the hashes of one half as far. */
+static pg_attribute_always_inline void
+prefetch_ahead(const HllGroups *groups, size_t position)
+{
+	const GroupEntry *far = home_entry(groups, position + ENTRIES_AHEAD);
+	const GroupEntry *near = home_entry(groups, position + ENTRIES_AHEAD / 2);
+
+	prefetch_group(groups, far);
+	if (near->status == group_table_SH_IN_USE)
+		__builtin_prefetch(
+			hll_group_cells(groups, near->key)->sketch.set.words);
+}
+
 HllKeyPart *
 hll_groups_next(const HllGroups *groups, size_t *position)
 {
@@ -170,6 +193,7 @@ hll_groups_next(const HllGroups *groups, size_t *position)
 	{
 		const GroupEntry *entry = &groups->table->data[(*position)++];
 
+		prefetch_ahead(groups, *position);
 		if (entry->status == group_table_SH_IN_USE)
 			return entry->key;
 	}
