@@ -165,6 +165,8 @@ hll_sketch_settle_hashes(HllSketch *sketch)
 		hll_set_sort(set, &sketch->allocator);
 	if (set->count > limit)
 		leave_exact_stage(sketch, sketch->shape.params);
+	else if (set->count == 0) /* its first merge ran out of memory */
+		sketch->shape.kind = HLL_EMPTY;
 }
 
 bool

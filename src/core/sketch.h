@@ -67,12 +67,12 @@ extern void hll_sketch_make_dense(HllSketch *sketch);
 
 extern void hll_sketch_settle_hashes(HllSketch *sketch);
 
-/* Sorts an exact sketch's set, or finds that it has outgrown its threshold. */
+/* Sorts an exact sketch's set, or finds it empty or past its threshold. */
 static inline void
 hll_sketch_settle(HllSketch *sketch)
 {
 	if (sketch->shape.kind == HLL_EXACT &&
-		(!hll_set_is_sorted(&sketch->set) ||
+		(!hll_set_is_sorted(&sketch->set) || sketch->set.count == 0 ||
 		 sketch->set.count > hll_exact_limit(sketch->shape.params)))
 		hll_sketch_settle_hashes(sketch);
 }
